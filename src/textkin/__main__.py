@@ -1,0 +1,3 @@
+from textkin.cli.main import main
+
+main()

@@ -1,0 +1,49 @@
+"""The flags that commands share, made from the recipe's settings."""
+
+from itertools import groupby
+from typing import Any
+
+import click
+
+from textkin.core.recipe import SETTINGS, Stage, flag
+
+FORMATS = ("table", "csv", "tsv", "json")
+
+
+class GroupedOption(click.Option):
+    def __init__(self, group: str, *declarations: str, **options: Any) -> None:
+        super().__init__(declarations, **options)
+        self.group = group
+
+
+class GroupedCommand(click.Command):
+    """Lists its own options first, then the shared ones under their headings."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [each for each in self.params if isinstance(each, click.Option) and not each.hidden]
+        for group, members in groupby(options, lambda option: getattr(option, "group", "Options")):
+            with formatter.section(group):
+                formatter.write_dl([record for each in members if (record := each.get_help_record(ctx))])
+
+
+def shared_options(last: Stage) -> list[click.Parameter]:
+    options: list[click.Parameter] = []
+    for name, setting in SETTINGS.items():
+        # Later steps' flags are accepted unseen, so that one set of flags serves every command.
+        common = {"help": setting.help, "hidden": last < setting.stage < Stage.RUNNING}
+        kind = {"is_flag": True, "default": None} if setting.metavar is None else {"metavar": setting.metavar}
+        many = setting.default == ()
+        options.append(GroupedOption(setting.stage.name.title(), flag(name), multiple=many, **common, **kind))
+    return [
+        *options,
+        GroupedOption("Running", "--recipe", metavar="FILE", help="Repeat a saved run. Other flags override it."),
+        GroupedOption("Running", "--save-recipe", metavar="FILE", help="Save the settings, versions and input hashes."),
+        GroupedOption(
+            "Running",
+            "--format",
+            metavar="NAME",
+            help=f"{', '.join(FORMATS)}. By default, as the -o file ends.",
+        ),
+        GroupedOption("Running", "-o", "--output", metavar="FILE", help="Write the result to this file."),
+        GroupedOption("Running", "-q", "--quiet", is_flag=True, help="Show no progress and no notices."),
+    ]

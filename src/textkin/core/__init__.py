@@ -1,0 +1,1 @@
+"""What every layer shares: settings, errors, and running blocks of work."""

@@ -1,0 +1,113 @@
+"""Array types, and the few operations that dense and sparse matrices both need."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from textkin.core.errors import TextkinError
+
+Array: TypeAlias = NDArray[Any]
+Matrix: TypeAlias = Any  # a 2-D NumPy array or a SciPy csr_array
+
+
+def stored(matrix: Matrix) -> Array:
+    """The values that the matrix holds in memory."""
+    return matrix.data if sparse.issparse(matrix) else matrix
+
+
+def with_values(matrix: Matrix, values: Array) -> Matrix:
+    """A matrix laid out as this one, holding other values."""
+    if sparse.issparse(matrix):
+        return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+    return values
+
+
+def mapped(matrix: Matrix, function: Callable[[Array], Array]) -> Matrix:
+    """Apply a function that keeps 0 at 0."""
+    return with_values(matrix, function(stored(matrix)))
+
+
+def by_row(matrix: Matrix, per_row: Array) -> Array:
+    """One number a row, lined up with `stored(matrix)`."""
+    return np.repeat(per_row, np.diff(matrix.indptr)) if sparse.issparse(matrix) else per_row[:, None]
+
+
+def by_column(matrix: Matrix, per_column: Array) -> Array:
+    """One number a column, lined up with `stored(matrix)`."""
+    return per_column[matrix.indices] if sparse.issparse(matrix) else per_column
+
+
+def divided_rows(matrix: Matrix, divisors: Array) -> Matrix:
+    """Divide each row by its divisor; a divisor of 0 leaves its row as it is."""
+    return with_values(matrix, stored(matrix) / by_row(matrix, np.where(divisors == 0, 1, divisors)))
+
+
+def scaled_columns(matrix: Matrix, factors: Array) -> Matrix:
+    return with_values(matrix, stored(matrix) * by_column(matrix, factors))
+
+
+def row_squares(matrix: Matrix) -> Array:
+    if sparse.issparse(matrix):
+        return mapped(matrix, np.square).sum(axis=1)
+    return np.einsum("ij,ij->i", matrix, matrix)
+
+
+def unit_rows(matrix: Matrix) -> Matrix:
+    return divided_rows(matrix, np.sqrt(row_squares(matrix)))
+
+
+def gathered(matrix: Matrix, columns: Array) -> Matrix:
+    """These columns in this order. In a sparse matrix, −1 gives a column of zeros."""
+    if len(columns) == matrix.shape[1] and (columns == np.arange(len(columns))).all():
+        return matrix
+    if not sparse.issparse(matrix):
+        return matrix.take(columns, axis=1)
+    present = np.flatnonzero(columns >= 0).astype(matrix.indices.dtype)
+    part = matrix[:, columns[present]]
+    indices = part.indices if len(present) == len(columns) else present[part.indices]
+    return sparse.csr_array((part.data, indices, part.indptr), shape=(matrix.shape[0], len(columns)))
+
+
+def document_frequencies(matrix: Matrix) -> Array:
+    """For each column, the number of rows in which it is not 0."""
+    if sparse.issparse(matrix):
+        held = matrix.indices if matrix.data.all() else matrix.indices[matrix.data != 0]
+        return np.bincount(held, minlength=matrix.shape[1])
+    return np.count_nonzero(matrix, axis=0)
+
+
+def dense(matrix: Matrix) -> Array:
+    if not sparse.issparse(matrix):
+        return matrix
+    require_memory(
+        (matrix.shape[0], matrix.shape[-1] if matrix.ndim == 2 else 1),
+        "Keep fewer terms, for example with --mfw 1000.",
+    )
+    return matrix.toarray()
+
+
+def dense_row(matrix: Matrix, row: int) -> Array:
+    """A copy of one row."""
+    if not sparse.issparse(matrix):
+        return matrix[row].copy()
+    values, held = np.zeros(matrix.shape[1], matrix.dtype), slice(matrix.indptr[row], matrix.indptr[row + 1])
+    values[matrix.indices[held]] = matrix.data[held]
+    return values
+
+
+def require_memory(shape: tuple[int, int], advice: str, cell_bytes: int = 8) -> None:
+    """Refuse a table that would not fit, before the system starts to swap or kills the process."""
+    needed = shape[0] * shape[1] * cell_bytes
+    if needed < 2**26:
+        return
+    import psutil
+
+    free = psutil.virtual_memory().available
+    if needed > 0.8 * free:
+        raise TextkinError(
+            f"A full matrix of {shape[0]:,} × {shape[1]:,} needs {needed / 1e9:,.1f} GB of memory, "
+            f"and {free / 1e9:,.1f} GB is free. {advice}"
+        )

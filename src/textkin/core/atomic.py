@@ -1,0 +1,43 @@
+"""Write a file whole or not at all, and never over an input."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+from textkin.core.errors import TextkinError
+
+
+def check_target(path: str, inputs: Iterable[str] = ()) -> None:
+    if os.path.isdir(path):
+        raise TextkinError(f"{path} is a folder. Give the output a file name.")
+    if not os.path.isdir(folder := os.path.dirname(path) or "."):
+        raise TextkinError(f"{path} cannot be written: there is no folder {folder}. Make it first.")
+    if os.path.isfile(path) and any(os.path.exists(each) and os.path.samefile(path, each) for each in inputs):
+        raise TextkinError(f"{path} is one of the inputs, and would be lost. Give the output another name.")
+
+
+@contextmanager
+def replacing(path: str) -> Iterator[BinaryIO]:
+    """A stream whose contents take the path's place only if the block ends well."""
+    target = os.path.realpath(path)
+    draft = os.path.join(os.path.dirname(target), f".textkin-{uuid.uuid4().hex}.part")
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device
+            with open(path, "wb") as stream:
+                yield stream
+            return
+        with open(draft, "xb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        if os.path.exists(target):
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    except OSError as error:
+        raise TextkinError(f"{path} cannot be written: {error.strerror}. Choose another place.") from None
+    finally:
+        with suppress(OSError):
+            os.remove(draft)

@@ -1,0 +1,74 @@
+"""Map a function over blocks of work, on threads."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import Any, TypeVar
+
+Block = TypeVar("Block")
+Result = TypeVar("Result")
+
+# Called with (label, blocks done, blocks in all). The command line sets it to draw progress.
+on_progress: ContextVar[Callable[[str, int, int], None]] = ContextVar("on_progress", default=lambda *_: None)
+
+
+def map_blocks(
+    function: Callable[[Block], Result], blocks: Sequence[Block], label: str, threads: int | None = None
+) -> list[Result]:
+    """The results in the blocks' order. An error in one block cancels those not yet begun."""
+    report = on_progress.get()
+    workers = min(threads or _usable_cores(), len(blocks))
+    results = []
+    pool = ThreadPoolExecutor(max(workers, 1))
+    try:
+        for result in pool.map(function, blocks) if workers > 1 else map(function, blocks):
+            results.append(result)
+            report(label, len(results), len(blocks))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return results
+
+
+def slices(length: int, step: int) -> list[slice]:
+    return [slice(start, min(start + step, length)) for start in range(0, length, step)]
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _SerialBlas:
+    """Holds BLAS to one thread while any caller runs it inside threads of our own."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._callers = 0
+        self._limit: Any = None
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self._lock:
+            if not self._callers:
+                self._limit = _blas_controller().limit(limits=1, user_api="blas")
+            self._callers += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._callers -= 1
+                if not self._callers:
+                    self._limit.restore_original_limits()
+
+
+@cache
+def _blas_controller() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+serial_blas = _SerialBlas()

@@ -1,0 +1,127 @@
+"""Turn a setting, as typed on the command line or passed in Python, into its one stored form.
+
+A parser raises ValueError with the end of a sentence that begins with the flag.
+"""
+
+import codecs
+import math
+import os
+import re
+from collections.abc import Callable, Collection, Mapping
+from numbers import Real
+from typing import Any
+
+from textkin.core.errors import suggestion
+from textkin.core.languages import LANGUAGES, language_code
+
+
+def text(value: Any) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise ValueError(f"takes text, not {value!r}.")
+    return str(os.fspath(value))
+
+
+def texts(value: Any) -> tuple[str, ...]:
+    return (value,) if isinstance(value, str) else tuple(text(item) for item in value)
+
+
+def switch(value: Any) -> bool:
+    if value not in (True, False):
+        raise ValueError(f"is either True or False, not {value!r}.")
+    return bool(value)
+
+
+def whole(least: int) -> Callable[[Any], int]:
+    def parse(value: Any) -> int:
+        if not re.fullmatch(r"\d{1,18}", str(value).strip()) or int(value) < least:
+            raise ValueError(f"takes a whole number from {least} up, not {value!r}.")
+        return int(value)
+
+    return parse
+
+
+def power(value: Any) -> float:
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        number = math.nan
+    if not number > 0:
+        raise ValueError(f"takes a number above 0, such as 0.5 or 3, not {value!r}.")
+    return number
+
+
+def one_of(names: Collection[str], aliases: Mapping[str, str] | None = None) -> Callable[[Any], str]:
+    def squeezed(name: str) -> str:
+        return re.sub(r"[-_ ]", "", name.lower())
+
+    spellings = {squeezed(typed): name for typed, name in ({n: n for n in names} | dict(aliases or {})).items()}
+
+    def parse(value: Any) -> str:
+        if squeezed(str(value)) not in spellings:
+            raise ValueError(f"has no choice {value!r}. {suggestion(value, names)}")
+        return spellings[squeezed(str(value))]
+
+    return parse
+
+
+def documents_or_share(value: Any) -> int | str:
+    """3 is three documents; '70%' and 0.7 are a share. 1.0 could be either, and is refused."""
+    typed = str(value).strip()
+    if typed.isdecimal():
+        return int(typed)
+    if share := re.fullmatch(r"(\d*\.?\d+)\s*(%?)", typed):
+        number = float(share[1])
+        if share[2] and number <= 100:
+            return f"{number:.12g}%"
+        if number < 1:
+            return f"{number * 100:.12g}%"
+    raise ValueError(f"takes a number of documents, such as 3, or a share, such as 70%, not {value!r}.")
+
+
+LONGEST_NGRAM = 20
+
+
+def ngram_range(value: Any) -> str:
+    typed = str(value) if isinstance(value, str | Real) else "-".join(map(str, value))
+    if sizes := re.fullmatch(r"(\d+)(?:\s*[-–:,]\s*(\d+))?", typed.strip()):
+        low, high = int(sizes[1]), int(sizes[2] or sizes[1])
+        if 1 <= low <= high <= LONGEST_NGRAM:
+            return str(low) if low == high else f"{low}-{high}"
+    raise ValueError(f"takes a size, such as 2, or a range, such as 1-3, up to {LONGEST_NGRAM}; not {value!r}.")
+
+
+def language(value: Any) -> str:
+    code = language_code(text(value))
+    if code is None:
+        raise ValueError(f"has no language {value!r}. {suggestion(value, [*LANGUAGES, *LANGUAGES.values()])}")
+    return code
+
+
+def encoding(value: Any) -> str:
+    try:
+        "".encode(text(value))
+    except LookupError:
+        raise ValueError(f"has no encoding {value!r}. Usual ones are utf-8, utf-16 and cp1252.") from None
+    return codecs.lookup(value).name
+
+
+def pattern(value: Any) -> str:
+    import regex
+
+    source = text(getattr(value, "pattern", value))
+    try:
+        regex.compile(source)
+    except regex.error as error:
+        raise ValueError(f"is not a valid regular expression: {error}.") from None
+    return source
+
+
+def word_list(value: Any) -> str | tuple[str, ...]:
+    """The words themselves, or a string that names them."""
+    if isinstance(value, str | os.PathLike):
+        return text(value)
+    return tuple(sorted(map(str, value)) if isinstance(value, set | frozenset) else map(str, value))
+
+
+def file_or_frame(value: Any) -> Any:
+    return value if hasattr(value, "columns") else text(value)

@@ -1,0 +1,1 @@
+"""A Corpus becomes Counts."""

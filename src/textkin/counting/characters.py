@@ -1,0 +1,82 @@
+"""Normalize text and classify its characters."""
+
+import unicodedata
+from functools import cached_property
+
+import numpy as np
+import regex
+
+from textkin.core.arrays import Array
+
+LETTER, DIGIT, COMBINING, SPACE, PUNCTUATION, CAPITAL, PLAIN, _KNOWN = (1 << bit for bit in range(8))
+_PATTERNS = {
+    LETTER: r"\p{L}",
+    DIGIT: r"\p{N}",
+    COMBINING: r"[\p{M}\u200c\u200d]",
+    SPACE: r"[\s\0]",
+    PUNCTUATION: r"[\p{P}\p{S}]",
+    CAPITAL: r"[\p{Lu}\p{Lt}]",
+    # Characters of spaced scripts, between which Unicode never breaks a word.
+    PLAIN: r"(?=[\0-\u0dff\u1e00-\u1fff])(?=[\p{L}\p{Nd}\p{M}])"
+    r"[\p{WB=ALetter}\p{WB=Hebrew_Letter}\p{WB=Numeric}\p{WB=Extend}]",
+}
+_CLASSES = {kind: regex.compile(pattern) for kind, pattern in _PATTERNS.items()}
+_kinds = np.zeros(0x110000, np.uint8)  # filled in as characters are met
+
+_INVISIBLE = "\u00ad\ufeff\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+_APOSTROPHES = "’‘ʼ´"
+# NFKC takes these Thai and Lao letters apart, and ICU's dictionaries then miss their words.
+_RECOMPOSED = {"\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3"}
+
+
+def normalize(text: str) -> str:
+    if text.isascii():
+        return text
+    for character in _INVISIBLE:
+        text = text.replace(character, "")
+    for character in _APOSTROPHES:
+        text = text.replace(character, "'")
+    # One odd character sends a whole string down the slow path, so each line of pieces goes alone.
+    if not unicodedata.is_normalized("NFKC", text):
+        text = "\0".join([unicodedata.normalize("NFKC", piece) for piece in text.split("\0")])
+    for parts, letter in _RECOMPOSED.items():
+        text = text.replace(parts, letter)
+    return text
+
+
+def lower(text: str, language: str | None) -> str:
+    """Lower case, one character for one."""
+    if language == "tr":
+        text = text.replace("I", "ı")
+    return text.replace("İ", "i").lower()
+
+
+class Characters:
+    """A normalized text in which every piece ends with a NUL, and the kind of each of its characters."""
+
+    def __init__(self, pieces: str, language: str | None) -> None:
+        self.text = normalize(pieces)
+        self.language = language
+        self.codes = np.frombuffer(self.text.encode("utf-32-le"), np.uint32)
+        self.piece_ends = np.flatnonzero(self.codes == 0)
+        self.kinds = _kinds.take(self.codes)
+        if not self.kinds.all():
+            for code in np.unique(self.codes[self.kinds == 0]).tolist():
+                _kinds[code] = _KNOWN + sum(kind for kind, rule in _CLASSES.items() if rule.match(chr(code)))
+            self.kinds = _kinds.take(self.codes)
+
+    @cached_property
+    def lowered(self) -> str:
+        return lower(self.text, self.language)
+
+    @property
+    def piece_starts(self) -> Array:
+        return np.append(0, self.piece_ends + 1)[:-1]
+
+    def are(self, kinds: int) -> Array:
+        return self.kinds & kinds != 0
+
+    def any_within(self, kinds: int, starts: Array, ends: Array) -> Array:
+        """Whether each span holds a character of these kinds."""
+        edges = np.column_stack([starts, ends]).ravel()
+        return np.bitwise_or.reduceat(self.kinds, edges)[::2] & kinds != 0

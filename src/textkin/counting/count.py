@@ -1,0 +1,113 @@
+"""`count`: a Corpus becomes Counts."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from textkin.core.arrays import Array
+from textkin.core.blocks import map_blocks
+from textkin.core.errors import TextkinError, listing, notice, plural
+from textkin.core.recipe import Stage, flag, takes_settings
+from textkin.counting.counter import Counter, Tally
+from textkin.counting.counts import Counts
+from textkin.counting.merge import merge
+from textkin.counting.selection import is_selective, select
+from textkin.counting.wordlists import stop_words
+from textkin.reading.corpus import Corpus
+from textkin.reading.documents import Document
+from textkin.reading.read import read
+
+_BATCH_BYTES = 2**20
+_WORD_RULES = ("stop_words", "stem", "punctuation", "drop_numbers")
+
+
+@takes_settings(Stage.SELECTING)
+def count(source: Any, **settings: Any) -> Counts:
+    """Count the terms in every document. The source is a Corpus, or anything that `read` takes.
+
+    No preset applies: every term is kept, unless a setting such as `mfw` selects some.
+    """
+    counts = as_counts(source, settings)
+    if is_selective(counts.recipe):
+        counts = counts.take_columns(np.sort(select(counts, counts.recipe)))
+    return counts if sparse.issparse(counts.matrix) else replace(counts, matrix=sparse.csr_array(counts.matrix))
+
+
+def as_counts(source: Any, settings: dict[str, Any]) -> Counts:
+    """As `count`, but no terms are selected, and a dense table stays dense."""
+    if isinstance(source, Counts):
+        return (source.whole or source).updated(settings)
+    counts = count_corpus(read(source, **settings))
+    if not counts.is_table:
+        empty = counts.metadata.index[counts.lengths == 0]
+        if len(empty) == len(counts):
+            raise TextkinError(
+                f"There is nothing to count in {listing(empty)}. "
+                "Check that the texts hold words, and that the settings leave some."
+            )
+        if len(empty):
+            notice(f"Nothing to count in {plural(len(empty), 'text')}, left out of comparisons: {listing(empty)}.")
+    return counts
+
+
+def count_corpus(corpus: Corpus) -> Counts:
+    recipe = corpus.recipe
+    _check_features(corpus)
+    if corpus.values is not None:
+        return Counts(corpus.values, list(corpus.columns), corpus.metadata, recipe, inputs=corpus.inputs)
+    stops = stop_words(recipe)
+    per_thread = threading.local()
+
+    def count_batch(documents: Sequence[Document]) -> Tally:
+        if not hasattr(per_thread, "counter"):
+            per_thread.counter = Counter(recipe, stops)
+        return per_thread.counter.count([document.utf8() for document in documents])
+
+    tallies = map_blocks(count_batch, _batches(corpus.documents), "Counting", recipe.threads)
+    metadata = corpus.metadata
+    if recipe.chunk:
+        metadata = _chunk_metadata(metadata, np.concatenate([tally.rows_per_text for tally in tallies]))
+    terms, matrix, capitals = merge(tallies, recipe.threads)
+    inputs = list(dict.fromkeys([*corpus.inputs, *recipe.files().values()]))
+    return Counts(matrix, terms, metadata, recipe, capitals, inputs)
+
+
+def _check_features(corpus: Corpus) -> None:
+    recipe = corpus.recipe
+    if (corpus.values is not None) != (recipe.features == "columns"):
+        held = "texts" if corpus.values is None else "numbers"
+        raise TextkinError(f"The source was read as {held}, so --features {recipe.features} does not fit it.")
+    unfit = {"words": (), "chars": _WORD_RULES, "columns": (*_WORD_RULES, "ngram", "chunk", "token_pattern")}
+    named = recipe.named(Stage.COUNTING)
+    for name in unfit[recipe.features]:
+        if name in named and (name, recipe.features) != ("punctuation", "chars"):
+            raise TextkinError(f"{flag(name)} does not apply to --features {recipe.features}. Leave it out.")
+
+
+def _batches(documents: Sequence[Document]) -> list[Sequence[Document]]:
+    batches, start, size = [], 0, 0
+    for end, document in enumerate(documents, 1):
+        size += document.size + 1
+        if size >= _BATCH_BYTES or end == len(documents):
+            batches.append(documents[start:end])
+            start, size = end, 0
+    return batches
+
+
+def _chunk_metadata(metadata: pd.DataFrame, per_text: Array) -> pd.DataFrame:
+    """Each chunk has its text's metadata, with that text's id as `parent` and its own number as `chunk`."""
+    chunks = metadata.iloc[np.repeat(np.arange(len(metadata)), per_text)]
+    sizes = per_text.tolist()
+    ids = [
+        f"{parent}#{number:0{len(str(size))}}"
+        for parent, size in zip(metadata.index.tolist(), sizes, strict=True)
+        for number in range(1, size + 1)
+    ]
+    numbers = [number for size in sizes for number in range(1, size + 1)]
+    chunks = chunks.rename(columns={"parent": "parent's parent", "chunk": "parent's chunk"})
+    return chunks.assign(parent=chunks.index, chunk=numbers).set_axis(pd.Index(ids, object, name="document"))

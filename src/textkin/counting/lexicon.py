@@ -1,0 +1,122 @@
+"""The word rules, from normalization to stems: pieces of text in, numbered terms out."""
+
+from itertools import pairwise
+
+import numpy as np
+import Stemmer
+
+from textkin.core.arrays import Array
+from textkin.core.errors import TextkinError
+from textkin.core.languages import LANGUAGES, language_code
+from textkin.core.recipe import Recipe
+from textkin.counting import tokenizers
+from textkin.counting.characters import CAPITAL, DIGIT, LETTER, SPACE, Characters, lower
+from textkin.counting.strings import StringTable, grown, joined
+
+# A token is its term's number, shifted left over these flags.
+IS_CAPITALIZED, IS_WORD, IS_COUNTED = 1, 2, 4
+FLAG_BITS = 3
+
+
+class Lexicon:
+    """Applies one recipe's word rules, and numbers the terms that come out. For one thread at a time."""
+
+    def __init__(self, recipe: Recipe, stop_words: frozenset[str] = frozenset()) -> None:
+        self.recipe = recipe
+        self.terms = StringTable()
+        self._stop_words = stop_words
+        self._stemmer = _stemmer(recipe) if recipe.stem else None
+        self._forms = StringTable()  # words as they are before stop lists and stemming
+        self._term_of_form = np.zeros(0, np.int32)  # −1 for a stop word
+
+    def tokens(self, pieces: str) -> tuple[Array, Array]:
+        """The tokens of these NUL-terminated pieces, and how many there are up to the end of each piece."""
+        characters = Characters(pieces, self.recipe.language)
+        find = self._character_tokens if self.recipe.features == "chars" else self._word_tokens
+        starts, tokens = find(characters)
+        return tokens, np.searchsorted(starts, characters.piece_ends, "right")
+
+    def analyze(self, entries: list[str]) -> list[list[str]]:
+        """The terms of each entry of a word list."""
+        if not entries:
+            return []
+        tokens, ends = self.tokens("".join(entry.replace("\0", " ") + "\0" for entry in entries))
+        counted = tokens & IS_COUNTED != 0
+        terms = self.terms.strings(tokens[counted] >> FLAG_BITS)
+        edges = np.append(0, counted.cumsum())[np.append(0, ends)].tolist()
+        return [terms[start:end] for start, end in pairwise(edges)]
+
+    def _word_tokens(self, characters: Characters) -> tuple[Array, Array]:
+        starts, ends = tokenizers.words(characters, self.recipe)
+        flags = np.full(len(starts), IS_WORD | IS_COUNTED, np.int32)
+        flags[_capitalized(characters, starts, ends)] |= IS_CAPITALIZED
+        if self.recipe.drop_numbers:
+            has_digit, has_letter = (characters.any_within(kind, starts, ends) for kind in (DIGIT, LETTER))
+            flags[has_digit & ~has_letter | characters.are(DIGIT)[starts]] &= ~IS_COUNTED
+        if self.recipe.punctuation:
+            marks = tokenizers.punctuation(characters, (starts, ends))
+            places = np.searchsorted(starts, marks[0])
+            starts, ends = np.insert(starts, places, marks[0]), np.insert(ends, places, marks[1])
+            flags = np.insert(flags, places, IS_COUNTED)
+        text = self._cased(characters)
+        if not self._stemmer and not self._stop_words:
+            return starts, _number(self.terms, text, starts, ends) << FLAG_BITS | flags
+        known = self._forms.size
+        forms = _number(self._forms, text, starts, ends)
+        self._learn_forms(known)
+        terms = self._term_of_form[forms]
+        flags[terms < 0] &= ~IS_COUNTED
+        return starts, np.maximum(terms, 0) << FLAG_BITS | flags
+
+    def _learn_forms(self, first: int) -> None:
+        text = self._forms.text(first)
+        forms = text.split("\0")[:-1]
+        if self._stemmer:
+            forms = [stem or form for stem, form in zip(self._stemmer.stemWords(forms), forms, strict=True)]
+        terms = self.terms.number_strings(forms)
+        terms[[form in self._stop_words for form in lower(text, self.recipe.language).split("\0")[:-1]]] = -1
+        self._term_of_form = grown(self._term_of_form, self._forms.size)
+        self._term_of_form[first : self._forms.size] = terms
+
+    def _character_tokens(self, characters: Characters) -> tuple[Array, Array]:
+        starts, ends = tokenizers.single_characters(characters)
+        tokens = _number(self.terms, self._cased(characters).replace("\0", " "), starts, ends)
+        tokens[characters.are(SPACE)[starts]] = self.space
+        tokens = tokens << FLAG_BITS | IS_COUNTED
+        if not self.recipe.chunk:
+            return starts, tokens
+        # Chunks are measured in words, so an uncounted token marks where each word begins.
+        word_starts, _ = tokenizers.words(characters, self.recipe)
+        places = np.searchsorted(starts, word_starts)
+        return np.insert(starts, places, word_starts), np.insert(tokens, places, IS_WORD)
+
+    @property
+    def space(self) -> int:
+        return int(self.terms.number_strings([" "])[0])
+
+    def _cased(self, characters: Characters) -> str:
+        return characters.text if self.recipe.keep_case else characters.lowered
+
+
+def _number(table: StringTable, text: str, starts: Array, ends: Array) -> Array:
+    data = joined([text.encode()])
+    if not text.isascii():
+        byte_of = np.flatnonzero(data & 0xC0 != 0x80)
+        starts, ends = byte_of[starts], byte_of[ends]
+    return table.number(data, np.ascontiguousarray(starts), np.ascontiguousarray(ends))
+
+
+def _capitalized(characters: Characters, starts: Array, ends: Array) -> Array:
+    """English I, I'm and I'll always have a capital and are no names, so they do not count."""
+    second = characters.codes[starts + 1]
+    is_pronoun = (characters.codes[starts] == ord("I")) & ((ends - starts == 1) | (second == ord("'")))
+    return (characters.kinds[starts] & CAPITAL != 0) & ~is_pronoun
+
+
+def _stemmer(recipe: Recipe) -> Stemmer.Stemmer:
+    code = recipe.language or (language_code(recipe.stop_words) if isinstance(recipe.stop_words, str) else None)
+    if code is None:
+        raise TextkinError("--stem needs to know the language. Add it, for example --language en.")
+    if LANGUAGES[code] not in Stemmer.algorithms():
+        raise TextkinError(f"There is no stemmer for {LANGUAGES[code].title()}. Leave out --stem.")
+    return Stemmer.Stemmer(LANGUAGES[code], 0)  # no cache: each form is stemmed once

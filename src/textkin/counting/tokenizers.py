@@ -1,0 +1,112 @@
+"""What a word is. Each tokenizer returns where the tokens of a text start and end, in order."""
+
+import re
+from itertools import chain
+
+import numpy as np
+import regex
+from icu4py.breakers import WordBreaker
+
+from textkin.core.arrays import Array
+from textkin.core.recipe import Recipe
+from textkin.counting.characters import COMBINING, DIGIT, LETTER, PLAIN, PUNCTUATION, SPACE, Characters
+from textkin.counting.pieces import SPACES
+
+Spans = tuple[Array, Array]
+
+_ELISIONS = {
+    "fr": r"(?<=(?<![^\W_])(?:[cçdjlmnst]|(?:jus|lors|puis|quoi)?qu))'(?=\p{L})",
+    "it": r"(?<=\p{L})'(?=\p{L})",
+    "ca": r"(?<=(?<![^\W_])[dlmnst])'(?=\p{L})",
+}
+
+
+def words(characters: Characters, recipe: Recipe) -> Spans:
+    if recipe.token_pattern:
+        return _matches(characters, recipe.token_pattern, recipe.keep_case)
+    if recipe.tokens == "whitespace":
+        return _runs(~characters.are(SPACE))
+    if recipe.tokens == "letters":
+        starts, ends = _runs(characters.are(LETTER | COMBINING))
+        letters = np.append(np.flatnonzero(characters.are(LETTER)), len(characters.codes))
+        starts = letters[np.searchsorted(letters, starts)]  # a mark with no letter before it is no word
+        return starts[starts < ends], ends[starts < ends]
+    return _unicode_words(characters)
+
+
+def punctuation(characters: Characters, outside: Spans) -> Spans:
+    """Each mark or symbol that no word has taken."""
+    marks = np.flatnonzero(characters.are(PUNCTUATION))
+    marks = marks[np.searchsorted(outside[0], marks, "right") == np.searchsorted(outside[1], marks, "right")]
+    return marks, marks + 1
+
+
+def single_characters(characters: Characters) -> Spans:
+    """Every character, but of a run of white space only the first."""
+    spaces = characters.are(SPACE)
+    starts = np.flatnonzero(~(spaces & np.append(True, spaces[:-1])))
+    return starts, starts + 1
+
+
+def _runs(inside: Array) -> Spans:
+    edges = np.flatnonzero(np.diff(inside, prepend=False))
+    return edges[::2], edges[1::2]
+
+
+def _unicode_words(characters: Characters) -> Spans:
+    starts, ends = characters.piece_starts, characters.piece_ends
+    # A piece of plain characters is one word. ICU, which is far slower, segments the others.
+    breakable = (characters.kinds & PLAIN == 0) & (characters.codes != 0)
+    hard = np.logical_or.reduceat(breakable, starts) | (characters.kinds[starts] & (LETTER | DIGIT) == 0)
+    if not hard.any():
+        return starts, ends
+    positions = np.flatnonzero(np.repeat(hard, ends + 1 - starts))
+    codes = characters.codes[positions]
+    text = codes.tobytes().decode("utf-32-le").replace("\0", "\n")
+    if elision := _ELISIONS.get(characters.language or ""):
+        text = regex.sub(elision, " ", text, flags=regex.IGNORECASE)
+    edges = np.append(0, np.fromiter(map(len, WordBreaker(text, "en")), np.int64).cumsum())
+    is_word = np.bitwise_or.reduceat(characters.kinds[positions], edges[:-1]) & (LETTER | DIGIT) != 0
+    first, last = edges[:-1][is_word], edges[1:][is_word] - 1
+    # Underscores around a word are plain text's italics.
+    others = np.flatnonzero(codes != ord("_"))
+    first, last = others[np.searchsorted(others, first)], others[np.searchsorted(others, last, "right") - 1]
+    starts = np.concatenate([starts[~hard], positions[first]])
+    ends = np.concatenate([ends[~hard], positions[last] + 1])
+    return np.sort(starts), np.sort(ends)
+
+
+def _matches(characters: Characters, pattern: str, keep_case: bool) -> Spans:
+    text = characters.text if keep_case else characters.lowered
+    rule = regex.compile(pattern)
+    if stays_between_spaces(pattern):
+        parts = [(0, text.replace("\0", "\n"))]
+    else:
+        parts = list(zip(characters.piece_starts.tolist(), text.split("\0"), strict=False))
+    found = [
+        offset + np.fromiter(chain.from_iterable(match.span() for match in rule.finditer(part)), np.int64)
+        for offset, part in parts
+    ]
+    starts, ends = np.concatenate(found).reshape(-1, 2).T
+    return starts[starts < ends], ends[starts < ends]
+
+
+_ATOM = re.compile(r"\\(?:[pPN]\{.*?\}|[pP].|x..|u.{4}|U.{8}|\d+|.)|\[\^?\]?(?:\\.|[^\\\]])*\]|.", re.DOTALL)
+
+
+def stays_between_spaces(pattern: str) -> bool:
+    """Whether it is certain that the pattern neither matches white space nor cares where a text starts or ends.
+
+    Such a pattern finds the same tokens in the pieces between spaces as in the whole text.
+    """
+    for atom in _ATOM.findall(pattern):
+        if atom in ("^", "$", r"\A", r"\Z", r"\z", r"\G") or (atom[0] == "[" and "[" in atom[1:]):
+            return False
+        if atom in ("(", ")", "?", "*", "+", "|", "}", r"\b", r"\B"):
+            continue
+        try:
+            if regex.search(atom, SPACES[1:]):
+                return False
+        except regex.error:
+            return False
+    return not re.search(r"\{[^}]*[eids][^}]*\}", re.sub(r"\\[pPN]\{.*?\}", "", pattern))  # fuzzy matching

@@ -1,0 +1,89 @@
+"""Stop words and other word lists. Their entries go through the same rules as the texts."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from textkin.core.errors import TextkinError, suggestion
+from textkin.core.languages import LANGUAGES, language_code
+from textkin.core.recipe import Recipe
+from textkin.counting.characters import lower, normalize
+from textkin.counting.function_words import ENGLISH
+from textkin.counting.lexicon import Lexicon
+from textkin.reading.decoding import decode
+from textkin.reading.files import one_file
+from textkin.reading.grid import folded
+
+
+def stop_words(recipe: Recipe) -> frozenset[str]:
+    named = recipe.stop_words
+    if named is None:
+        return frozenset()
+    if isinstance(named, str) and "stop_words" not in recipe.files() and not _looks_like_file(named):
+        listed = _of_language(named)
+    else:
+        listed = entries(named)
+    lexicon = Lexicon(replace(recipe, stem=False, keep_case=False, punctuation=False))
+    words = {word for terms in lexicon.analyze(listed) for word in terms}
+    return frozenset(words | {entry for entry in listed if len(entry) == 1 and not entry.isalnum()})
+
+
+def entries(named: str | Sequence[str]) -> list[str]:
+    """A list as it is, a file's lines, or the parts of 'a,b,c'."""
+    if not isinstance(named, str):
+        return list(named)
+    if not os.path.isfile(os.path.expanduser(named)) and not _looks_like_file(named):
+        return [part.strip() for part in named.split(",") if part.strip()]
+    file = one_file(named)
+    lines = [line for line in re.split(r"[\r\n]+", decode(file.read(), file.path).text) if not line.startswith("#")]
+    lines = [re.sub(r"(^|\s)\|(\s.*)?$|\s#\s.*", "", line) for line in lines]  # Snowball's comments start with |
+    return [part for line in lines for part in _parts(line)]
+
+
+def columns_of(listed: list[str], terms: Sequence[Any], recipe: Recipe) -> tuple[list[int], list[str]]:
+    """The columns that the entries name, in the list's order, and the entries that name none."""
+    column = {str(term): position for position, term in enumerate(terms)}
+    if recipe.features == "columns":
+        by_folded = {folded(term): term for term in reversed(column)}
+        spellings = [[by_folded.get(folded(entry), entry)] for entry in listed]
+    elif recipe.features == "chars":
+        spellings = [[normalize(e) if recipe.keep_case else lower(normalize(e), recipe.language)] for e in listed]
+    else:
+        # stylo writes don't as don^t.
+        analyzed = Lexicon(recipe).analyze([re.sub(r"\b\^\b", "'", entry) for entry in listed])
+        spellings = [[" ".join(parts)] if len(parts) in recipe.ngram_sizes else parts for parts in analyzed]
+    found, absent = [], []
+    for entry, names in zip(listed, spellings, strict=True):
+        # A term as textkin prints it comes first: the stem of a stem may be another word.
+        matches = [column[name] for name in ([entry] if entry in column else names) if name in column]
+        found += matches
+        absent += [] if matches else [entry]
+    return list(dict.fromkeys(found)), absent
+
+
+def _parts(line: str) -> list[str]:
+    line = line.strip()
+    if len(line) == 1:
+        return [line]
+    parts = (part.strip() for part in re.split(r"(?<!\s)[,;](?!\d{3})|\t", line))
+    return [part[1:-1] if len(part) > 2 and part[0] == part[-1] == '"' else part for part in parts if part]
+
+
+def _looks_like_file(named: str) -> bool:
+    return "," not in named and bool(re.search(r"\w[/\\]\w|\.(txt|csv|tsv|lst)$", named, re.IGNORECASE))
+
+
+def _of_language(named: str) -> list[str]:
+    import stopwordsiso
+
+    code = language_code(named)
+    if code == "en":
+        return ENGLISH.split()
+    if code is None and "," in named:
+        return entries(named)
+    if code is None or not stopwordsiso.has_lang(code):
+        known = [name for code in sorted(stopwordsiso.langs()) for name in (code, LANGUAGES.get(code, code))]
+        raise TextkinError(f"--stop-words {named} is no file, nor a language with a list. {suggestion(named, known)}")
+    return sorted(stopwordsiso.stopwords(code))

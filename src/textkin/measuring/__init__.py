@@ -1,0 +1,1 @@
+"""Distances, neighbors and explanations in a Space."""

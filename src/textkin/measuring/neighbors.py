@@ -1,0 +1,77 @@
+"""`neighbors`: which texts are nearest to a text, a file or a typed query."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from textkin.core import parsers
+from textkin.core.arrays import gathered
+from textkin.core.errors import TextkinError, listing, notice, plural
+from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.results import labelled
+from textkin.measuring.measure import measure_of
+from textkin.measuring.percentile import percentiles
+from textkin.measuring.search import nearest
+from textkin.weighting.space import Space, weigh
+
+DEFAULT_K = 10
+
+
+@takes_settings(Stage.MEASURING)
+def neighbors(
+    source: Any, to: Any = None, *, text: Any = None, file: Any = None, k: int | None = None, **settings: Any
+) -> pd.DataFrame:
+    """The k nearest documents (10 if not given), by exact search. With no query, those of every document.
+
+    The source is a Space, or anything that `weigh` takes. The query is `to` (one id or several), `text`
+    (a string), or `file` (anything that `read` takes, such as a path or an array of new rows).
+    """
+    if sum(query is not None for query in (to, text, file)) > 1:
+        raise TextkinError("Give one query: --to, --text or --file.")
+    wanted = DEFAULT_K if k is None else parse_as("k", parsers.whole(1), k)
+    space = weigh(source, **settings)
+    new = None if text is None and file is None else _placed(space, text, file)
+    measure = measure_of(space, new)
+    if new is not None:
+        queries, own_rows, names = measure.place(new), np.full(len(new), -1), new.metadata.index
+    else:
+        own_rows = np.arange(len(space)) if to is None else space.rows(to)
+        queries = measure.rows if to is None else measure.rows.take(own_rows)
+        names = space.metadata.index[own_rows]
+    available = len(space) - (new is None)
+    if not available:
+        raise TextkinError(f"{space.ids[0]!r} is the only text, so it has no neighbors. Give a folder with more.")
+    if k is not None and wanted > available:
+        notice(f"-k {wanted} asks for more than there is. Showing all {plural(available, 'neighbor')}.")
+    found, distances = nearest(measure, queries, own_rows, space.by_id, min(wanted, available))
+
+    columns = {
+        "document": names.repeat(found.shape[1]),
+        "rank": np.tile(np.arange(1, found.shape[1] + 1), len(found)),
+        "neighbor": space.metadata.index[found.ravel()],
+        "distance": distances.ravel(),
+        "similarity": measure.similarity(distances.ravel()),
+        "percentile": percentiles(measure, distances.ravel(), space.by_id, space.recipe.seed),
+    }
+    facts = space.metadata.iloc[found.ravel()].reset_index(drop=True)
+    facts = facts.rename(columns={name: f"neighbor_{name}" for name in columns})
+    table = pd.DataFrame({name: values for name, values in columns.items() if values is not None})
+    return labelled(pd.concat([table, facts], axis=1), space.recipe)
+
+
+def _placed(space: Space, text: Any, file: Any) -> Space:
+    if text is not None and space.counts.is_table:
+        raise TextkinError("A table of numbers cannot be searched by text. Name a row with --to.")
+    # A query is one text, however the corpus was cut, and a typed one has no title to skip.
+    rules = replace(space.counts.recipe, chunk=None, skip_lines=space.recipe.skip_lines if text is None else 0)
+    new = space.apply(file if text is None else {"query": text} if isinstance(text, str) else text, rules)
+    if not new.counts.is_table:
+        strangers = new.metadata.index[gathered(new.counts.matrix, new.columns).sum(axis=1) == 0]
+        if len(strangers) == len(new):
+            raise TextkinError(
+                f"No word of {listing(strangers)} is among the {plural(len(space.terms), 'term')} compared. "
+                "Try other words, or keep more terms."
+            )
+    return new

@@ -1,0 +1,1 @@
+"""Files, strings and tables become a Corpus."""

@@ -1,0 +1,133 @@
+"""Find the files that a source names."""
+
+import glob
+import os
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from textkin.core.errors import TextkinError, suggestion
+
+LARGEST_FILE = 2**31 - 2**20  # counts and lengths are 32-bit numbers
+_CLUTTER = re.compile(r"^(\.|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$|Icon\r$)|~$", re.IGNORECASE)
+_WILDCARD = re.compile(r"[*?\[]")
+
+
+@dataclass(slots=True)
+class File:
+    path: str
+    name: str  # its path below the source folder, with forward slashes
+    size: int
+    asked_for: bool = True  # False if it merely lay in a folder
+
+    @property
+    def suffix(self) -> str:
+        return split_suffix(self.name)[1].lower()
+
+    @property
+    def id(self) -> str:
+        return split_suffix(self.name)[0]
+
+    def read(self, most: int = -1) -> bytes:
+        if self.size > LARGEST_FILE:
+            raise TextkinError(f"{self.path} is larger than 2 GB, the limit for one file. Split it.")
+        try:
+            with open(self.path, "rb", buffering=0) as stream:
+                return stream.read(most)
+        except OSError as error:
+            raise _unreadable(self.path, error) from None
+
+
+def split_suffix(name: str) -> tuple[str, str]:
+    """'Mr. Gray' and 'vol.2' have no suffix."""
+    stem, dot, suffix = name.rpartition(".")
+    if dot and suffix.isalnum() and suffix[0].isalpha() and len(suffix) <= 8 and not stem.endswith("/"):
+        return stem, dot + suffix
+    return name, ""
+
+
+def is_clutter(name: str) -> bool:
+    return _CLUTTER.search(name) is not None
+
+
+def one_file(path: str) -> File:
+    path = os.path.expanduser(path)
+    if os.path.isdir(path):
+        raise TextkinError(f"{path} is a folder. Give a file here.")
+    if not os.path.exists(path):
+        raise _missing(path)
+    return File(path, _clean(os.path.basename(path)), os.path.getsize(path))
+
+
+def find_files(sources: Sequence[str]) -> list[File]:
+    """The files of these folders, files and globs, named from the folder that holds them all."""
+    roots: list[str] = []
+    found: list[tuple[str, int, bool]] = []
+    for source in map(os.path.expanduser, sources):
+        if os.path.isdir(source):
+            roots.append(source)
+            found += _walk(source)
+        elif os.path.exists(source):
+            roots.append(os.path.dirname(source))
+            found.append((source, os.path.getsize(source), True))
+        elif wildcard := _WILDCARD.search(source):
+            roots.append(os.path.dirname(source[: wildcard.start()]))
+            found += _matches(source, roots[-1])
+        else:
+            raise _missing(source)
+    root = os.path.join(os.path.commonpath([os.path.abspath(each) for each in roots]), "")
+    here = os.getcwd()
+    unique = {os.path.normpath(os.path.join(here, entry[0])): entry for entry in found}
+    files = [File(path, _clean(full[len(root) :]), *rest) for full, (path, *rest) in unique.items()]  # type: ignore[arg-type]
+    return sorted(files, key=lambda file: file.id)
+
+
+def _matches(pattern: str, root: str) -> list[tuple[str, int, bool]]:
+    found: list[tuple[str, int, bool]] = []
+    for path in glob.glob(pattern, recursive=True):
+        if any(is_clutter(part) for part in os.path.relpath(path, root or ".").split(os.sep) if part != "."):
+            continue
+        found += _walk(path) if os.path.isdir(path) else [(path, one_file(path).size, True)]
+    if not found:
+        raise TextkinError(f"No file matches {pattern}. Check the folder's name and the pattern.")
+    return found
+
+
+def _walk(top: str) -> Iterator[tuple[str, int, bool]]:
+    pending, seen = [top], set()
+    while pending:
+        folder = pending.pop()
+        if (real := os.path.realpath(folder)) in seen:  # a link that leads back
+            continue
+        seen.add(real)
+        try:
+            for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+                if is_clutter(entry.name):
+                    continue
+                if entry.is_dir():
+                    pending.insert(0 if entry.is_symlink() else len(pending), entry.path)
+                elif entry.is_file() or entry.is_symlink():
+                    yield entry.path, entry.stat().st_size, False
+        except OSError as error:
+            raise _unreadable(error.filename, error) from None
+
+
+def _clean(name: str) -> str:
+    name = name.replace(os.sep, "/")
+    if name.isascii():
+        return name
+    # macOS takes accents apart, and old archives hold names that are not UTF-8.
+    return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="backslashreplace"))
+
+
+def _missing(path: str) -> TextkinError:
+    folder, name = os.path.split(os.path.normpath(path))
+    hint = suggestion(name, sorted(os.listdir(folder or "."))) if os.path.isdir(folder or ".") else ""
+    return TextkinError(
+        f"There is no file or folder {path[:300]}. {hint if hint.startswith('Did') else 'Check the path.'}"
+    )
+
+
+def _unreadable(path: str, error: OSError) -> TextkinError:
+    return TextkinError(f"{path} cannot be read: {error.strerror}. Check that it is there and that you may open it.")

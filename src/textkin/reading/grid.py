@@ -1,0 +1,121 @@
+"""A table: find the header in rows of cells, and find columns by name."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from textkin.core.errors import TextkinError, suggestion
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns go by position: a table of word frequencies may have both `text` the id and `text` the word."""
+
+    cells: pd.DataFrame  # indexed by line or row number
+    origin: str
+    decimal_comma: bool = False
+    row_word: str = "line"
+
+    @property
+    def names(self) -> list[str]:
+        return [str(name) for name in self.cells.columns]
+
+    def column(self, position: int) -> pd.Series:
+        return self.cells.iloc[:, position]
+
+    def texts(self, position: int) -> list[str]:
+        return [cell if type(cell) is str else cell_text(cell) for cell in self.column(position).tolist()]
+
+    def position(self, name: str, flag: str) -> int:
+        if (found := find_name(name, self.names)) is None:
+            raise TextkinError(f"{self.origin} has no column {name!r} for {flag}. {suggestion(name, self.names)}")
+        return self.names.index(found)
+
+    def place(self, row: int) -> str:
+        return f"{self.origin}, {self.row_word} {self.cells.index[row]}"
+
+
+def folded(name: object) -> str:
+    """A name or value without the differences that a person would not see or mean."""
+    text = str(name)
+    return " ".join((text if text.isascii() else unicodedata.normalize("NFKC", text)).casefold().split())
+
+
+def find_name(typed: str, names: Iterable[Any]) -> Any:
+    names = list(names)
+    if typed in names:
+        return typed
+    wanted = re.sub(r"[-_ ]", "", folded(typed))
+    return next((name for name in names if re.sub(r"[-_ ]", "", folded(name)) == wanted), None)
+
+
+def cell_text(cell: Any) -> str:
+    if cell is None or (np.ndim(cell) == 0 and pd.isna(cell)):
+        return ""
+    if isinstance(cell, float) and cell.is_integer():  # spreadsheets keep the id 7 as 7.0
+        return str(int(cell))
+    return str(cell)
+
+
+def table_of_frame(frame: pd.DataFrame) -> Table:
+    """An index that is more than row numbers becomes the first column."""
+    if frame.index.name is not None or not pd.api.types.is_integer_dtype(frame.index):
+        frame = frame.reset_index(names=frame.index.name or "", allow_duplicates=True)
+    return Table(frame, "The DataFrame", row_word="row")
+
+
+def table_of_rows(
+    numbered_rows: Sequence[tuple[int, list[str]]],
+    origin: str,
+    decimal_comma: bool = False,
+    row_word: str = "line",
+) -> Table:
+    """Leaves out titles above the header, repeated headers, and empty rows and columns."""
+    rows = [(line, row, extent) for line, row in numbered_rows if (extent := _extent(row))]
+    if not rows:
+        raise TextkinError(f"{origin} is empty. A table needs a header and at least one row.")
+    start = _header_row(rows[:50])
+    header = rows[start][1]
+    body = [entry for entry in rows[start + 1 :] if entry[1] != header]
+    if body and all(len(row) == extent == len(header) + 1 for _, row, extent in body) and len(body) > 1:
+        header = ["", *header]  # R leaves the row names' column without a heading
+    width = len(header)
+    for line, _, extent in body:
+        if extent > width:
+            raise TextkinError(
+                f"{origin}, {row_word} {line}: {extent} cells under a header of {width}. "
+                "Put quotation marks around any cell that holds the separator."
+            )
+    cells = np.full((len(body), width), "", object)
+    for position, (_, row, extent) in enumerate(body):
+        cells[position, :extent] = row[:extent]
+    names = np.array([name.strip() for name in header], object)
+    kept = [column for column in range(width) if names[column] or "".join(cells[:, column]).strip()]
+    frame = pd.DataFrame(cells[:, kept], [line for line, _, _ in body], pd.Index(names[kept], object), object)
+    return Table(frame, origin, decimal_comma, row_word)
+
+
+def _extent(row: list[str]) -> int:
+    """The number of cells up to the last that holds something."""
+    extent = len(row)
+    while extent and (not row[extent - 1] or row[extent - 1].isspace()):
+        extent -= 1
+    return extent
+
+
+def _header_row(rows: list[tuple[int, list[str], int]]) -> int:
+    """The first row that is as wide as rows usually are."""
+    extents = Counter(extent for _, _, extent in rows if extent > 1)
+    if not extents or (len(rows[0][1]) == 1 and extents.total() < len(rows) / 2 - 2):
+        return 0
+    usual = max(extents, key=lambda extent: (extents[extent], extent))
+    start = next(position for position, (_, _, extent) in enumerate(rows) if extent >= usual)
+    above, row = rows[start - 1][1], rows[start][1]
+    is_data = sum(bool(re.fullmatch(r"[-+]?[\d.,]+([eE][-+]?\d+)?", cell)) for cell in row[1:]) > usual / 3
+    return start - 1 if start and len(above) == usual - 1 > 1 and is_data else start

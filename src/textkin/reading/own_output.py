@@ -1,0 +1,20 @@
+"""Recognize what textkin itself wrote, so that a result saved beside the texts is not taken for one."""
+
+import re
+
+TABLE_HEADING = "textkin {command}: "
+_SIGNATURE = re.compile(
+    rb"""(\xef\xbb\xbf)?(
+        textkin\ [a-z]+:\                                   # a printed table
+      | \#\ textkin\ recipe
+      | (document|term|rank)[,\t](rank|term|contribution)[,\t\r\n]
+      | document[,\t](?P<first>[^,\t\r\n]+)[,\t][^\n]*(\n(?P=first)[,\t]0\.0[,\t]|\Z)  # distances
+      | \[\n\{"(document|term|rank)":\ (?P<id>"[^"]*"|\d+),\ ((?P=id)|"rank"|"term"|"contribution"):
+    )""",
+    re.VERBOSE,
+)
+HEAD_BYTES = 1024
+
+
+def is_own_output(head: bytes) -> bool:
+    return _SIGNATURE.match(head) is not None

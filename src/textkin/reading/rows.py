@@ -1,0 +1,134 @@
+"""A table with one document a row: of texts, or of numbers."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from textkin.core.arrays import Array
+from textkin.core.errors import TextkinError, listing, notice
+from textkin.core.recipe import Recipe
+from textkin.reading.grid import Table, find_name, folded
+from textkin.reading.metadata import ID_NAMES, columns_of
+from textkin.reading.values import MISSING, is_number, numbers
+
+_SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
+_TEXT_NAMES = ("text", "content", "body", "full_text", "content_text", "contents", "texte", "texto", "tekst")
+
+
+def text_position(table: Table, recipe: Recipe) -> int | None:
+    """The column of texts, if one was named or it is plain which it is."""
+    if recipe.text_column:
+        return table.position(recipe.text_column, "--text-column")
+    spaces = {}
+    for position in range(min(len(table.names), 200)):
+        sample = [cell for cell in table.column(position).iloc[:500].tolist() if isinstance(cell, str) and cell]
+        if not all(is_number(cell) or cell in MISSING for cell in sample):
+            spaces[position] = sum(map(len, sample)) / len(sample)
+    named = [position for position in spaces if find_name(table.names[position], _TEXT_NAMES)]
+    if len(named) == 1 and (spaces[named[0]] > max(spaces.values()) / 3):
+        only_labels = len(spaces) == 1 and len(table.names) > 3 and spaces[named[0]] < 40 and named[0] == 0
+        return None if only_labels and not any(" " in cell for cell in table.texts(0)) else named[0]
+    unnamed = {p: size for p, size in spaces.items() if find_name(table.names[p], ("id", "doc_id", "")) is None}
+    if not unnamed:
+        return None
+    longest, *others = sorted(unnamed, key=lambda position: -unnamed[position])
+    is_prose = unnamed[longest] >= 40 or (len(table.names) <= 2 and any(" " in cell for cell in table.texts(longest)))
+    return longest if is_prose and (not others or unnamed[longest] > 3 * unnamed[others[0]]) else None
+
+
+def texts_of(table: Table, recipe: Recipe, id_column: str | None) -> tuple[list[str] | None, list[str], pd.DataFrame]:
+    """The ids (None if there are none), the texts, and the other columns."""
+    text = text_position(table, recipe)
+    if text is None:
+        raise TextkinError(
+            f"It is not plain which column of {table.origin} holds the texts: {listing(table.names, 12)}. "
+            "Name it with --text-column, or give --features columns for a table of numbers."
+        )
+    if id_column:
+        key: int | None = table.position(id_column, "--id-column")
+    else:
+        key = _id_position(table, text)
+    ids = None if key is None else _ids(table, key)
+    is_wanted = key is not None and find_name(table.names[key], ("title", "url", "link"))
+    return ids, table.texts(text), columns_of(table, [text] if key is None or is_wanted else [text, key])
+
+
+def _id_position(table: Table, text: int) -> int | None:
+    others = {name: position for position, name in reversed(list(enumerate(table.names))) if position != text}
+    for name in (*ID_NAMES, "title", "url", "link"):
+        if (found := find_name(name, others)) is not None and (name == "id" or _is_key(table, others[found])):
+            return others[found]
+    return 0 if text != 0 and _is_key(table, 0) else None
+
+
+def _is_key(table: Table, position: int) -> bool:
+    cells = {cell.strip() for cell in table.texts(position)}
+    return len(cells - {""}) == len(table.cells)
+
+
+def _ids(table: Table, position: int) -> list[str]:
+    ids = [cell.strip() for cell in table.texts(position)]
+    if "" in ids:
+        raise TextkinError(f"{table.place(ids.index(''))} has no id. Fill it in, or name another --id-column.")
+    if len(set(ids)) < len(ids):
+        repeated = Counter(ids).most_common(1)[0][0]
+        raise TextkinError(
+            f"{table.place(ids.index(repeated, ids.index(repeated) + 1))} repeats the id {repeated!r}. "
+            "Give each row its own, or name another --id-column."
+        )
+    return ids
+
+
+def numbers_of(table: Table, id_column: str | None) -> tuple[list[str] | None, Array, list[str], pd.DataFrame]:
+    """The ids (None if there are none), the values, their columns' names, and the columns of labels."""
+    if len(table.cells) > 2 and folded(last := table.texts(0)[-1]).rstrip(":") in _SUMMARIES:
+        notice(f"{table.place(-1)} is left out: its name, {last!r}, marks a summary of the other rows.")
+        table = replace(table, cells=table.cells.iloc[:-1])
+    is_numeric = numeric_columns(table)
+    key = table.position(id_column, "--id-column") if id_column else None
+    is_named = find_name(table.names[0], ("id", "doc_id", "document", "")) is not None
+    if key is None and (is_named or not is_numeric[0]):
+        # Labels such as a species may come first and repeat; then the rows are numbered.
+        is_label = not is_numeric[0] and len(set(table.texts(0))) <= len(table.cells) / 2 and not is_named
+        key = None if is_label else 0
+    features = [position for position, numeric in enumerate(is_numeric) if numeric and position != key]
+    if not features:
+        raise TextkinError(f"{table.origin} has no column of numbers. For texts, leave out --features columns.")
+    names = table.names
+    if len(features) > 1 and all(is_number(names[p]) and not names[p].isdecimal() for p in features[:5]):
+        notice(f"The first row of {table.origin} looks like numbers, and was taken as its header.")
+    cells = table.cells.iloc[:, features]
+    if all(map(pd.api.types.is_numeric_dtype, cells.dtypes)):
+        values = cells.to_numpy(np.float64, na_value=np.nan)
+    else:
+        flat = cells.to_numpy(object).ravel().tolist()
+        values = numbers(list(map(str, flat)), table.origin, table.decimal_comma).reshape(cells.shape)
+    if not np.isfinite(values).all():
+        row, column = np.argwhere(~np.isfinite(values))[0]
+        cell = table.texts(features[column])[row].strip()
+        raise TextkinError(
+            f"{table.place(row)}, column {names[features[column]]!r}: "
+            f"{f'{cell!r} is not a number' if cell else 'a value is missing (NaN)'}. Mend it, or remove the row."
+        )
+    labels = columns_of(table, {*features, key} if key is not None else set(features))
+    return (
+        None if key is None else _ids(table, key),
+        values,
+        [names[position] for position in features],
+        labels,
+    )
+
+
+def numeric_columns(table: Table) -> list[bool]:
+    """Columns in which most filled cells are numbers: a slip in one of those is an error, not a label."""
+    sample = table.cells.iloc[:: max(len(table.cells) // 15, 1)].to_numpy(object).T.tolist()
+    found = []
+    for position, (dtype, cells) in enumerate(zip(table.cells.dtypes, sample, strict=True)):
+        if pd.api.types.is_numeric_dtype(dtype) or all(is_number(str(cell)) for cell in cells):
+            found.append(True)
+        else:
+            filled = [cell for cell in table.texts(position) if cell.strip() not in MISSING]
+            found.append(bool(filled) and sum(map(is_number, filled)) >= len(filled) / 2)
+    return found

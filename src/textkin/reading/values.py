@@ -1,0 +1,102 @@
+"""Numbers and dates in cells, however they are spelled."""
+
+import re
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from textkin.core.arrays import Array
+from textkin.core.errors import TextkinError
+
+MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "-", "–", "—", "?"})
+_NUMBER = re.compile(r"[-+−(]?[$€£]? ?(\d[\d.,' \u00a0\u202f]*|[.,]\d+)([eE][-+]?\d+)? ?[%$€£]?\)?")
+_POINT_STYLE = re.compile(r"-?(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?([eE][-+]?\d+)?")
+_COMMA_STYLE = re.compile(r"-?(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?([eE][-+]?\d+)?")
+_DECORATION = str.maketrans("−(", "--", "+)$€£%' \u00a0\u202f")
+_DAY_AND_MONTH = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})[-/.] ?\d{2,4}\b")
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell.strip()) is not None
+
+
+def numbers(cells: Sequence[str], origin: str, decimal_comma: bool = False) -> Array:
+    """The cells' values, NaN where there is none. All the cells share one decimal mark.
+
+    `decimal_comma` settles cells such as 1,234 when no other cell does.
+    """
+    if not decimal_comma:
+        try:
+            return np.array(cells, np.float64)
+        except ValueError:
+            pass
+    bare = {cell: cell.strip().translate(_DECORATION) for cell in set(cells) if is_number(cell)}
+    by_point = {cell for cell, digits in bare.items() if _POINT_STYLE.fullmatch(digits)}
+    by_comma = {cell for cell, digits in bare.items() if _COMMA_STYLE.fullmatch(digits)}
+    if by_point == by_comma:
+        with_comma = sorted(cell for cell in by_comma if "," in cell)
+        with_point = sorted(cell for cell in by_comma if "." in cell)
+        if unclear := with_point if decimal_comma else with_comma:
+            raise TextkinError(
+                f"{origin}: {unclear[0].strip()!r} may have decimals or thousands. "
+                "Save the table with decimal points and no thousands separators."
+            )
+    else:
+        decimal_comma = len(by_comma) > len(by_point)
+    marks = str.maketrans(",", ".", ".") if decimal_comma else str.maketrans("", "", ",")
+    values = {cell: float(bare[cell].translate(marks)) for cell in (by_comma if decimal_comma else by_point)}
+    return np.array([values.get(cell, np.nan) for cell in cells], np.float64)
+
+
+def typed(column: pd.Series, decimal_comma: bool = False) -> pd.Series:
+    """A column of text as metadata: blanks are missing, and a column of plain numbers is numeric."""
+    cells = [cell.strip() if isinstance(cell, str) else cell for cell in column.tolist()]
+    distinct = {cell for cell in cells if isinstance(cell, str)}
+    if not distinct:
+        return column.infer_objects()
+    # 007 is a code, and a very long number would lose digits.
+    plain = r"-?(0|[1-9]\d{0,14})" + (r"(,\d+)?" if decimal_comma else r"(\.\d+)?")
+    filled = distinct - MISSING
+    if filled and all(re.fullmatch(plain, cell) for cell in filled):
+        values = pd.to_numeric(pd.Series([_with_point(cell) for cell in cells], column.index, object), errors="coerce")
+        return values.astype("Int64") if (values.dropna() % 1 == 0).all() else values
+    return pd.Series([None if isinstance(cell, str) and not cell else cell for cell in cells], column.index)
+
+
+def _with_point(cell: object) -> object:
+    return cell.replace(",", ".") if isinstance(cell, str) else cell
+
+
+def dates(cells: Sequence[str], origin: str) -> pd.Series:
+    """The cells' calendar days as written, NaT where there is none."""
+    distinct = sorted(set(cells))
+    pairs = [(int(m[1]), int(m[3]), m[2], cell) for cell in distinct if (m := _DAY_AND_MONTH.match(cell))]
+    day_first = any(first > 12 or mark == "." for first, _, mark, _ in pairs)
+    month_first = any(second > 12 for _, second, _, _ in pairs)
+    unclear = [cell for first, second, _, cell in pairs if first != second]
+    if unclear and day_first == month_first:
+        raise TextkinError(
+            f"{origin}: the date {unclear[0]!r} may have the day or the month first. Write dates as 1999-12-31."
+        )
+    days = {cell: _day(cell, day_first and bool(_DAY_AND_MONTH.match(cell))) for cell in distinct}
+    return pd.Series([days[cell] for cell in cells], dtype="datetime64[s]")
+
+
+def _day(cell: str, day_first: bool) -> np.datetime64:
+    if re.search(r"\d{4}", cell):  # without a century, a date is a guess
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                written = cell if re.match(r"\d{4}-\d\d-\d\d", cell) else pd.to_datetime(cell, dayfirst=day_first)
+            return np.datetime64(str(written)[:10], "D")
+        except (ValueError, OverflowError):
+            if year := year_in(cell):
+                return np.datetime64(year, "D")
+    return np.datetime64("NaT", "D")
+
+
+def year_in(cell: str) -> str | None:
+    """The first year in a cell such as '[1666?]' or '3 May 1850'."""
+    found = re.search(r"(?<!\d)[012]\d{3}(?!\d)", cell)
+    return found[0] if found else None

@@ -1,0 +1,97 @@
+"""Conditions on metadata: `genre=ode,elegy`, `author!=joint`, `year<1950`."""
+
+import operator
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from textkin.core.arrays import Array
+from textkin.core.errors import TextkinError, listing, notice, plural, suggestion
+from textkin.reading.grid import cell_text, find_name, folded
+from textkin.reading.values import dates, is_number, numbers, year_in
+
+CONDITION = re.compile(r"\s*([^<>=!]+?)\s*(<=|>=|!=|==?|<|>)\s*(.*?)\s*", re.DOTALL)
+_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+def column(metadata: pd.DataFrame, name: str) -> pd.Series:
+    """A metadata column by its name in any letter case. `id` and `document` are the ids."""
+    if (found := find_name(name, metadata.columns)) is not None:
+        return metadata[found]
+    if folded(name) in ("id", "document"):
+        return metadata.index.to_series(name="document")
+    hint = suggestion(name, metadata.columns) if len(metadata.columns) else "Add some with --metadata FILE."
+    raise TextkinError(f"The metadata has no column {name!r}. {hint}")
+
+
+def matching(metadata: pd.DataFrame, conditions: Sequence[str]) -> Array:
+    """The rows that meet every condition."""
+    kept = np.ones(len(metadata), bool)
+    for condition in conditions:
+        kept &= meets(metadata, condition).fillna(False).to_numpy(bool)
+    if not kept.any():
+        raise TextkinError(f"No text matches --where {' and '.join(conditions)}. Loosen the condition.")
+    return np.flatnonzero(kept)
+
+
+def meets(metadata: pd.DataFrame, condition: str) -> pd.Series:
+    """True or False for each row, or missing where its value cannot be put in order."""
+    if not (parts := CONDITION.fullmatch(condition)):
+        raise TextkinError(f"{condition!r} is not a condition. Write it as genre=ode, author!=joint or year<1950.")
+    values, relation, wanted = column(metadata, parts[1]), parts[2], parts[3].strip("'\"")
+    if relation in _ORDERS:
+        own, limit = _in_order(values, wanted)
+        result = _ORDERS[relation](own, limit).astype("boolean").mask(own.isna())
+        if unknown := list(metadata.index[own.isna().to_numpy()]):
+            notice(f"{plural(len(unknown), 'text')} had no usable {values.name} for {condition}: {listing(unknown)}.")
+        return result.set_axis(metadata.index)
+    equal = _equal(values, wanted, relation != "!=")
+    return pd.Series(equal != (relation == "!="), metadata.index, "boolean")
+
+
+def _equal(values: pd.Series, wanted: str, required: bool) -> Array:
+    held = [{_key(each) for each in cell} if isinstance(cell, list) else {_key(cell)} for cell in values.tolist()]
+    known = set().union(*held)
+    choices = [wanted] if _key(wanted) in known else [each.strip().strip("'\"") for each in wanted.split(",")]
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", wanted):
+        days, day = _in_order(values, wanted)
+        return (days == day).to_numpy()
+    for choice in choices:
+        if _key(choice) not in known:
+            shown = values.explode().dropna().map(cell_text).unique()
+            message = f"No text has {values.name} {choice!r}. {suggestion(choice, shown)}"
+            if required and not known & set(map(_key, choices)):
+                raise TextkinError(message)
+            notice(message)
+    keys = set(map(_key, choices))
+    return np.array([not keys.isdisjoint(cell) for cell in held])
+
+
+def _key(value: Any) -> str:
+    text = folded(cell_text(value))
+    return text.lstrip("0") or "0" if text.isdecimal() else text
+
+
+def _in_order(values: pd.Series, wanted: str) -> tuple[pd.Series, Any]:
+    """The column and the limit, both as numbers or both as days."""
+    origin = f"Column {values.name}"
+    if is_number(wanted) and not np.isnan(limit := numbers([wanted], "--where")[0]):
+        return pd.Series(as_numbers(values)), limit
+    limit = dates([wanted], "--where")[0]
+    if pd.isna(limit):
+        raise TextkinError(f"< and > compare numbers or dates such as 1999-12-31, and {wanted!r} is neither.")
+    return dates([cell_text(cell).strip() for cell in values.tolist()], origin), limit
+
+
+def as_numbers(values: pd.Series) -> Array:
+    """A column's numbers, NaN where there is none. A date counts as its year."""
+    if pd.api.types.is_numeric_dtype(values):
+        return values.to_numpy(np.float64, na_value=np.nan)
+    cells = [cell_text(cell) for cell in values.tolist()]
+    found = numbers(cells, f"Column {values.name}")
+    for row in np.flatnonzero(np.isnan(found)):
+        found[row] = year_in(cells[row]) or np.nan
+    return found

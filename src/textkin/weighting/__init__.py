@@ -1,0 +1,1 @@
+"""Counts become a Space."""

@@ -1,0 +1,95 @@
+"""Turn counts into weights. What is learned from the known texts is kept, to be applied to new ones."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from textkin.core import arrays
+from textkin.core.arrays import Array, Matrix
+from textkin.core.errors import TextkinError
+from textkin.core.weights import Weight
+from textkin.weighting.damping import Damping, fit_damping
+
+BM25_K1, BM25_B = 1.2, 0.75
+NEW_TEXT_Z = 3  # a new text's |z| may always reach this
+
+# From the number of texts that hold a term, and the number of texts.
+_IDF: dict[str, Callable[[Array, int], Array]] = {
+    "plain": lambda held, texts: np.log(texts / np.maximum(held, 1)),
+    "smooth": lambda held, texts: np.log((1 + texts) / (1 + held)) + 1,
+    # A term of one text alone can join it to no other, but a query may still ask for it.
+    "shared": lambda held, texts: (np.log((1 + texts) / (1 + held)) + 0.3) * np.where(held > 1, 1, 0.5),
+    "bm25": lambda held, texts: np.log1p((texts - held + 0.5) / (held + 0.5)),
+}
+
+
+@dataclass
+class Scaling:
+    weight: Weight
+    is_table: bool
+    mean_length: float = 1
+    idf: Array | None = None
+    means: Array | None = None
+    deviations: Array | None = None  # infinite for a constant column, whose z is then 0
+    z_bounds: Array | None = None
+    damping: Damping | None = None
+
+    def fit(self, counts: Matrix, lengths: Callable[[], Array], by_id: Callable[[], Array]) -> Matrix:
+        """Learn from these texts, and return their weights. The functions are called only if needed."""
+        if self.weight.within == "saturated":
+            self.mean_length = lengths().mean()
+        if self.weight.idf:
+            self.idf = _IDF[self.weight.idf](arrays.document_frequencies(counts), counts.shape[0])
+        values = self._unstandardized(counts, lengths)
+        if not self.weight.standardize:
+            return values
+        values = arrays.dense(values)
+        self.means = values.mean(axis=0)
+        lowest, highest = values.min(axis=0), values.max(axis=0)
+        varies = highest - lowest > 4e-16 * np.maximum(np.abs(lowest), np.abs(highest))
+        self.deviations = np.where(varies, values.std(axis=0, ddof=min(1, len(values) - 1)), np.inf)
+        largest = np.maximum(highest - self.means, self.means - lowest) / self.deviations
+        # A name that is rare here and common in a new text would outweigh every other word.
+        self.z_bounds = np.minimum(np.maximum(largest, NEW_TEXT_Z), self.weight.clip or np.inf)
+        if self.weight.damp:
+            self.damping = fit_damping(self._standardized(values), by_id())
+        return self._standardized(values)
+
+    def apply(self, counts: Matrix, lengths: Callable[[], Array]) -> Matrix:
+        values = self._unstandardized(counts, lengths)
+        return self._standardized(arrays.dense(values)) if self.weight.standardize else values
+
+    def _standardized(self, values: Array) -> Array:
+        assert self.z_bounds is not None
+        scores = values - self.means
+        scores /= self.deviations
+        np.clip(scores, -self.z_bounds, self.z_bounds, out=scores)
+        return self.damping.apply(scores) if self.damping else scores
+
+    def _unstandardized(self, counts: Matrix, lengths: Callable[[], Array]) -> Matrix:
+        values = self._within(arrays.mapped(counts, lambda v: v.astype(np.float64, copy=False)), lengths)
+        if self.idf is not None:
+            values = arrays.scaled_columns(values, self.idf)
+        return arrays.unit_rows(values) if self.weight.unit_length else values
+
+    def _within(self, counts: Matrix, lengths: Callable[[], Array]) -> Matrix:
+        step = self.weight.within
+        if step == "count" or (step == "frequency" and self.is_table):
+            return counts
+        if step == "presence":
+            return arrays.mapped(counts, lambda values: (values != 0).astype(np.float64))
+        values = arrays.stored(counts)
+        if self.is_table and (values < 0).any():
+            raise TextkinError("This weight needs counts, and the table has negative values. Use --weight zscore.")
+        if step == "log":  # below 1, which only a table has, the curve goes straight down to 0
+            return arrays.with_values(counts, np.minimum(values, 1) + np.log(np.maximum(values, 1)))
+        if step == "saturated":
+            damping = BM25_K1 * (1 - BM25_B + BM25_B * lengths() / (self.mean_length or 1))
+            return arrays.with_values(counts, values * (BM25_K1 + 1) / (values + arrays.by_row(counts, damping)))
+        if step == "root-frequency" and self.is_table:
+            return arrays.mapped(counts, np.sqrt)
+        shares = arrays.divided_rows(counts, lengths())
+        if step == "share":
+            return shares
+        return arrays.mapped(shares, lambda v: np.sqrt(100 * v) if step == "root-frequency" else 100 * v)

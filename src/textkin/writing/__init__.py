@@ -1,0 +1,1 @@
+"""Results become text and files."""

@@ -1,0 +1,72 @@
+"""Results for other programs."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, BinaryIO
+
+import pandas as pd
+
+from textkin.core.errors import printable
+
+_ROWS_AT_ONCE = 2**18  # cells
+_FORMULA = re.compile(r"\s*[=+\-@].|[\t\r]", re.DOTALL)
+_NUMBER = re.compile(r"[-+]?[\d.,]+")
+
+
+def write_csv(frame: pd.DataFrame, stream: BinaryIO, separator: str = ",") -> None:
+    def send(rows: Any) -> None:
+        text = io.StringIO()
+        csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
+        stream.write(text.getvalue().encode(errors="replace"))
+
+    send([map(_inert, frame.columns)])
+    for rows in _row_batches(frame, _inert):
+        send(rows)
+
+
+def write_json(frame: pd.DataFrame, stream: BinaryIO) -> None:
+    """A list with one object a row."""
+    names, opening = list(map(str, frame.columns)), "[\n"
+    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    for rows in _row_batches(frame, lambda value: value):
+        objects = ",\n".join([encode(dict(zip(names, row, strict=True))) for row in rows])
+        stream.write((opening + objects).encode(errors="replace"))
+        opening = ",\n"
+    stream.write(b"\n]\n" if len(frame) else b"[]\n")
+
+
+def _inert(value: Any) -> Any:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    if isinstance(value, list):
+        value = ", ".join(map(str, value))
+    if not isinstance(value, str):
+        return value
+    value = "\n".join(map(printable, value.splitlines())) if not value.isprintable() else value
+    return "'" + value if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else value
+
+
+def _row_batches(frame: pd.DataFrame, of_text: Callable[[Any], Any]) -> Iterator[Any]:
+    step = max(_ROWS_AT_ONCE // max(frame.shape[1], 1), 256)
+    for start in range(0, len(frame), step):
+        yield zip(*(_values(column, of_text) for _, column in frame.iloc[start : start + step].items()), strict=True)
+
+
+def _values(column: pd.Series, of_text: Callable[[Any], Any]) -> list[Any]:
+    values = (column.astype(object).where(column.notna(), None) if column.hasnans else column).tolist()
+    if pd.api.types.is_numeric_dtype(column):
+        return values
+    try:
+        written = {value: of_text(value) for value in set(values)}
+    except TypeError:  # lists of tags
+        return list(map(of_text, values))
+    return list(map(written.__getitem__, values))
+
+
+WRITERS: dict[str, Callable[[pd.DataFrame, BinaryIO], None]] = {
+    "csv": write_csv,
+    "tsv": lambda frame, stream: write_csv(frame, stream, "\t"),
+    "json": write_json,
+}

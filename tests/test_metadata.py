@@ -1,0 +1,100 @@
+import pandas as pd
+import pytest
+
+import textkin as tk
+
+TEXTS = {"07": "a", "Emma": "b", "sub/Persuasion": "c"}
+
+
+def joined(folder, table, texts=TEXTS, **settings):
+    return tk.read(texts, metadata=folder({"m.csv": table}) / "m.csv", **settings).metadata
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,year\nsub/Persuasion,3\n07,1\nEmma,2",
+        "year,file\n2, emma.TXT \n1,7\n3,Persuasion.txt",
+        "My books;\n\nID;Year\n7.0;1\n;\nEMMA;2\ncorpus\\sub\\Persuasion.txt;3\n",
+        ",shelf mark,year\n7,Emma,2\n8,07,1\n9,sub/Persuasion,3",
+    ],
+)
+def test_rows_are_joined_by_id(folder, table):
+    assert joined(folder, table).rename(columns=str.lower)["year"].tolist() == [1, 2, 3]
+
+
+def test_the_unmatched_are_named(folder, caplog):
+    metadata = joined(folder, "id,year\nEmma,2\nSanditon,4")
+    assert metadata["year"].isna().tolist() == [True, False, True]
+    assert "07, sub/Persuasion" in caplog.text
+    assert "Sanditon" in caplog.text
+
+
+def test_a_row_of_another_folder_does_not_match(folder):
+    metadata = joined(folder, "id,year\ntest/a,1\ntrain/b,2", {"train/a": "x", "train/b": "y"})
+    assert metadata["year"].isna().tolist() == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("table", "texts", "message"),
+    [
+        ("id,year\n7,1", {"07": "a", "007": "b"}, "could be any of"),
+        ("id,year\na,1", {"x/a": "a", "y/a": "b"}, "could be any of"),
+        ("id,year\nEmma,1\nEmma,2", TEXTS, "line 3: a second row"),
+        ("id,year\nother,1", TEXTS, "No row of"),
+    ],
+)
+def test_an_unclear_join_is_an_error(folder, table, texts, message):
+    with pytest.raises(tk.TextkinError, match=message):
+        joined(folder, table, texts)
+
+
+def test_the_file_wins_over_the_name(folder):
+    metadata = joined(folder, "id,Author\nBell_Jane,Brontë\nEliot_Mill,", {"Bell_Jane": "a", "Eliot_Mill": "b"})
+    assert metadata.to_dict("list") == {"Author": ["Brontë", "Eliot"]}
+
+
+FACTS = pd.DataFrame(
+    {
+        "id": list("abcd"),
+        "genre": ["Comédie", "Tragédie", "Farce, short", None],
+        "year": ["999", "1950", "[1666?]", "n.d."],
+        "day": ["31/01/1650", "01/02/1650", "3 March 1650", "1650-04-01"],
+    }
+)
+
+
+@pytest.mark.parametrize(
+    ("conditions", "ids"),
+    [
+        (["genre=Comédie,Tragédie"], "ab"),
+        (["GENRE = come\u0301die"], "a"),
+        (["genre=Farce, short"], "c"),
+        (["genre!=Comédie"], "bcd"),
+        (["year<1950"], "ac"),
+        (["year>=1666", "genre!=Tragédie"], "c"),
+        (["day>1650-01-31"], "bcd"),
+        (["day=1650-02-01"], "b"),
+        (["id!=a,b"], "cd"),
+    ],
+)
+def test_where(conditions, ids):
+    texts = dict.fromkeys("abcd", "word")
+    assert tk.read(texts, metadata=FACTS, where=conditions).ids == list(ids)
+    assert tk.count(texts, metadata=FACTS).where(*conditions).ids == list(ids)
+
+
+@pytest.mark.parametrize(
+    ("condition", "message"),
+    [
+        ("genr=x", "Did you mean 'genre'"),
+        ("genre=Comedie", "Did you mean 'Comédie'"),
+        ("year<0", "No text matches"),
+        ("genre", "not a condition"),
+        ("year<old", "numbers or dates"),
+        ("day<01/02/1650", "day or the month first"),
+    ],
+)
+def test_bad_conditions(condition, message):
+    with pytest.raises(tk.TextkinError, match=message):
+        tk.read(dict.fromkeys("abcd", "word"), metadata=FACTS, where=condition)
