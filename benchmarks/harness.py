@@ -1,6 +1,7 @@
 """Time textkin and its peers side by side, and print a Markdown table."""
 
 import os
+import random
 import subprocess
 import sys
 import tarfile
@@ -24,6 +25,14 @@ def corpus(name: str) -> Path:
             archive.extractall(partial, filter="data")
             Path(partial, name).rename(unpacked / name)
     return unpacked / name
+
+
+def passages(count: int, words: int) -> list[str]:
+    """Passages cut at random places from the English novels."""
+    novels = sorted(corpus("english-novels").iterdir())
+    pool = [word for path in novels for word in path.read_text("utf-8", "replace").split()]
+    starts = random.Random(0).sample(range(len(pool) - words), count)
+    return [" ".join(pool[start : start + words]) for start in starts]
 
 
 def best_time(job: Callable[[], object], budget: float = 4) -> float:

@@ -12,13 +12,17 @@ _HOMES = {
     "Recipe": "core.recipe",
     "Space": "weighting.space",
     "TextkinError": "core.errors",
+    "Vectorizer": "weighting.vectorizer",
+    "check": "exploring.check",
     "count": "counting.count",
     "distances": "measuring.distances",
     "explain": "measuring.explain",
     "neighbors": "measuring.neighbors",
     "read": "reading.read",
+    "related": "exploring.related",
     "terms": "weighting.terms",
     "weigh": "weighting.space",
+    "write": "writing.write",
 }
 __all__ = list(_HOMES)
 
@@ -27,6 +31,8 @@ if TYPE_CHECKING:
     from textkin.core.recipe import Recipe as Recipe
     from textkin.counting.count import count as count
     from textkin.counting.counts import Counts as Counts
+    from textkin.exploring.check import check as check
+    from textkin.exploring.related import related as related
     from textkin.measuring.distances import distances as distances
     from textkin.measuring.explain import explain as explain
     from textkin.measuring.neighbors import neighbors as neighbors
@@ -35,6 +41,8 @@ if TYPE_CHECKING:
     from textkin.weighting.space import Space as Space
     from textkin.weighting.space import weigh as weigh
     from textkin.weighting.terms import terms as terms
+    from textkin.weighting.vectorizer import Vectorizer as Vectorizer
+    from textkin.writing.write import write as write
 
 
 def __getattr__(name: str) -> Any:

@@ -13,10 +13,10 @@ import click
 from click.core import ParameterSource
 
 import textkin as tk
-from textkin.cli.options import FORMATS, GroupedCommand, shared_options
-from textkin.core import parsers
+from textkin.cli.options import GroupedCommand, shared_options
 from textkin.core.errors import TextkinError, printable
-from textkin.core.recipe import SETTINGS, Stage, parse_as
+from textkin.core.recipe import SETTINGS, Stage
+from textkin.writing.formats import BINARY_FORMATS, format_for
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,11 +28,19 @@ if TYPE_CHECKING:
 class Shown:
     """A result: its data, and how a person should see it."""
 
-    data: "pd.DataFrame"
+    data: Any  # whatever `tk.write` takes
     heading: str
     essential: int | None = None  # the columns after these may be shortened
     sections: Sequence["str | pd.DataFrame"] = ()  # in place of `data`
     footer: str = ""
+    as_json: Any = None  # in place of `data`, for --format json
+
+
+class _Source(str):
+    """A path or an address, as typed. `read` would take a plain string in a list for a text."""
+
+    def __fspath__(self) -> str:
+        return str(self)
 
 
 @dataclass
@@ -48,7 +56,7 @@ class Job:
     def corpus(self) -> "tk.Corpus":
         if not self.sources:
             raise TextkinError(f"Name the texts, as in: textkin {self.command} FOLDER")
-        corpus = tk.read([Path(source) for source in self.sources], **self.settings)
+        corpus = tk.read([_Source(source) for source in self.sources], **self.settings)
         self.protect(corpus.inputs)
         return corpus
 
@@ -80,8 +88,18 @@ class Job:
         return f"{metric} on {len(self.space.terms):,} terms weighted by {recipe.weight}, {len(self.space):,} texts"
 
 
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that the user typed, so that the library's defaults stand for the rest."""
+    return {name: value for name, value in options.items() if value not in (None, ())}
+
+
 def command(
-    last: Stage, example: str, *own: click.Parameter, operands: Sequence[str] = (), one_of: Sequence[str] = ()
+    last: Stage,
+    example: str,
+    *own: click.Parameter,
+    operands: Sequence[str] = (),
+    one_of: Sequence[str] = (),
+    default_format: str = "table",
 ) -> Callable[[Callable[..., Shown]], click.Command]:
     """Make a command of `function(job, **own options)`.
 
@@ -95,6 +113,11 @@ def command(
         def run(words: tuple[str, ...], quiet: bool, **values: Any) -> None:
             from textkin.cli.messages import messages
 
+            values["format"] = format_for(
+                values["format"] or (None if values["output"] else default_format), values["output"]
+            )
+            if values["format"] in BINARY_FORMATS and not values["output"] and sys.stdout.isatty():
+                raise TextkinError(f"--format {values['format']} is not for a terminal. Add -o FILE.")
             with messages(quiet):
                 _run(name, function, list(words), values, operands, one_of)
 
@@ -124,7 +147,6 @@ def _run(
 
     settings = {setting: value for setting in SETTINGS if (value := values.pop(setting)) not in (None, ())}
     recipe, saved, format, output = (values.pop(key) for key in ("recipe", "save_recipe", "format", "output"))
-    format = _format(format, output)
     if operands and len(sources) >= len(operands) + (not recipe):
         values |= dict(zip(operands, sources[-len(operands) :], strict=True))
         sources = sources[: -len(operands)]
@@ -162,25 +184,19 @@ def _with_stored(
     return values | {n: options[n].type_cast_value(context, v) if n in options else v for n, v in kept.items()}
 
 
-def _format(named: str | None, output: str | None) -> str:
-    if named:
-        return parse_as("format", parsers.one_of(FORMATS), named)
-    ending = Path(output or "").suffix.lower()[1:]
-    if ending not in (*FORMATS, "", "txt"):
-        raise TextkinError(f"The format of {output} is not plain from its name. Add --format {'|'.join(FORMATS)}.")
-    return ending if ending in FORMATS else "table"
-
-
 def _write(name: str, shown: Shown, format: str, output: str | None) -> None:
     from textkin.core.atomic import replacing
-    from textkin.writing.data import WRITERS
+    from textkin.writing.data import write_document
+    from textkin.writing.write import write_to
 
     def write(stream: BinaryIO) -> None:
         if format == "table":
             width = shutil.get_terminal_size().columns if stream.isatty() else None
             stream.write("".join(line + "\n" for line in _lines(name, shown, width)).encode(errors="replace"))
+        elif format == "json" and shown.as_json is not None:
+            write_document(shown.as_json, stream)
         else:
-            WRITERS[format](shown.data, stream)
+            write_to(stream, shown.data, format)
         stream.flush()
 
     if output:
@@ -193,10 +209,11 @@ def _write(name: str, shown: Shown, format: str, output: str | None) -> None:
 def _lines(name: str, shown: Shown, width: int | None) -> Iterable[str]:
     from textkin.reading.own_output import TABLE_HEADING
     from textkin.writing.terminal import table_lines
+    from textkin.writing.write import as_table
 
     yield TABLE_HEADING.format(command=name) + printable(shown.heading)
     after_text = False
-    for section in [*(shown.sections or [shown.data]), *filter(None, [shown.footer])]:
+    for section in [*(shown.sections or [as_table(shown.data)]), *filter(None, [shown.footer])]:
         if not after_text:
             yield ""
         after_text = isinstance(section, str)

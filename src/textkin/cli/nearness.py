@@ -24,17 +24,22 @@ def ids_in(job: Job, typed: tuple[str, ...]) -> list[str] | None:
     Option(["--to"], metavar="ID", multiple=True, help="The text of the corpus to start from."),
     Option(["--text"], metavar="WORDS", help="Start from these words."),
     Option(["--file"], metavar="FILE", type=FILE, help="Start from this file."),
+    Option(["--tags"], metavar="TAG,TAG", help="Start from these tags, and compare by tags."),
     Option(["-k"], metavar="N", type=int, help="How many neighbors. 10 if not given."),
-    one_of=["to", "text", "file"],
+    one_of=["to", "text", "file", "tags"],
 )
-def neighbors(job: Job, to: tuple[str, ...], text: str | None, file: Path | None, k: int | None) -> Shown:
+def neighbors(
+    job: Job, to: tuple[str, ...], text: str | None, file: Path | None, tags: str | None, k: int | None
+) -> Shown:
     """List the texts nearest to one text, or to each."""
-    table = tk.neighbors(job.space, ids_in(job, to), text=text, file=job.other(file), k=k)
+    if tags is not None:
+        job.settings["features"] = "tags"
+    table = tk.neighbors(job.space, ids_in(job, to), text=text, file=job.other(file), tags=tags, k=k)
     essential = list(table.columns).index("percentile") + 1
     footer = "The percentile is the percent of the corpus's pairs that are this close or closer."
     if table["document"].nunique() > 1:
         return Shown(table, job.method(), essential, footer=footer)
-    heading = f"nearest to {text or table['document'][0]}; {job.method()}"
+    heading = f"nearest to {text or tags or table['document'][0]}; {job.method()}"
     return Shown(table, heading, essential - 1, [table.iloc[:, 1:]], footer)
 
 
@@ -68,7 +73,7 @@ def explain(job: Job, a: str, b: str, top: int) -> Shown:
 def distances(job: Job, only: tuple[str, ...], against: Path | None) -> Shown:
     """Measure the distance between every two texts."""
     table = tk.distances(job.space, job.other(against), only=ids_in(job, only))
-    return Shown(table.reset_index(allow_duplicates=True), job.method())
+    return Shown(table, job.method())
 
 
 @command(
@@ -87,8 +92,7 @@ def terms(job: Job, of: tuple[str, ...], top: int) -> Shown:
 def count(job: Job) -> Shown:
     """Count every term in every text."""
     counts = tk.count(job.corpus)
-    table = counts.to_frame()
-    return Shown(table, f"{len(counts.terms):,} terms in {len(counts):,} texts")
+    return Shown(counts, f"{len(counts.terms):,} terms in {len(counts):,} texts")
 
 
 COMMANDS = [neighbors, explain, distances, terms, count]

@@ -6,8 +6,7 @@ from typing import Any
 import click
 
 from textkin.core.recipe import SETTINGS, Stage, flag
-
-FORMATS = ("table", "csv", "tsv", "json")
+from textkin.writing.formats import FORMATS
 
 
 class GroupedOption(click.Option):

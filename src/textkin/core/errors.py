@@ -2,11 +2,16 @@
 
 import logging
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
+from importlib import import_module
 from itertools import islice
+from types import ModuleType
 
 log = logging.getLogger("textkin")
+_is_silenced = ContextVar("is_silenced", default=False)
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -14,9 +19,30 @@ class TextkinError(ValueError):
     """A problem that the user can put right. The message names it and the next step."""
 
 
+def extra(module: str, name: str, purpose: str) -> ModuleType:
+    """Import a library that only an extra installs."""
+    try:
+        return import_module(module)
+    except ImportError:
+        raise TextkinError(
+            f'{purpose} needs the {name} extra. In textkin\'s folder, run: pip install ".[{name}]"'
+        ) from None
+
+
 def notice(message: str) -> None:
     """Tell the user something that bears on the result but does not stop the run."""
-    log.warning(printable(message))
+    if not _is_silenced.get():
+        log.warning(printable(message))
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    """For inner steps, whose notices would repeat or mislead."""
+    token = _is_silenced.set(True)
+    try:
+        yield
+    finally:
+        _is_silenced.reset(token)
 
 
 def printable(text: str) -> str:

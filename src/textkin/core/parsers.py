@@ -50,6 +50,12 @@ def power(value: Any) -> float:
     return number
 
 
+def share(value: Any) -> float:
+    if not 0 <= float(value) <= 1:
+        raise ValueError(f"takes a number from 0 to 1, not {value!r}.")
+    return float(value)
+
+
 def one_of(names: Collection[str], aliases: Mapping[str, str] | None = None) -> Callable[[Any], str]:
     def squeezed(name: str) -> str:
         return re.sub(r"[-_ ]", "", name.lower())
@@ -69,9 +75,9 @@ def documents_or_share(value: Any) -> int | str:
     typed = str(value).strip()
     if typed.isdecimal():
         return int(typed)
-    if share := re.fullmatch(r"(\d*\.?\d+)\s*(%?)", typed):
-        number = float(share[1])
-        if share[2] and number <= 100:
+    if found := re.fullmatch(r"(\d*\.?\d+)\s*(%?)", typed):
+        number = float(found[1])
+        if found[2] and number <= 100:
             return f"{number:.12g}%"
         if number < 1:
             return f"{number * 100:.12g}%"

@@ -4,7 +4,7 @@ import dataclasses
 import inspect
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, TypeVar
 
@@ -38,7 +38,7 @@ class Setting:
 
 
 def _declare(*declaration: Any, default: Any = None) -> Any:
-    return field(default=default, metadata={"setting": Setting(*declaration, default)})  # type: ignore[call-arg]
+    return dataclasses.field(default=default, metadata={"setting": Setting(*declaration, default)})  # type: ignore[call-arg]
 
 
 def _switch(stage: Stage, help: str) -> Any:
@@ -72,9 +72,16 @@ class Recipe:
         "Leave out the first N lines of each text.", default=0)
     encoding: str | None = _declare(READING, parsers.encoding, "NAME",
         "The texts' encoding, such as cp1250. Detected if not given.")
+    select: str | None = _declare(READING, parsers.text, "XPATH",
+        "The parts of XML or HTML to read, as in '//l|//p'.")
+    field: tuple[str, ...] = _declare(READING, parsers.texts, "NAME=XPATH",
+        "Take metadata from XML or HTML, as in genre=//genre. May be repeated.", default=())
+    word_form: str | None = _declare(READING, parsers.one_of(["original", "regularized", "lemma"]), "FORM",
+        "In TEI, read the original or regularized spelling, or each word's lemma.")
+    skip_bad: bool = _switch(READING, "Go on past files that cannot be read, and list them.")
 
-    features: str = _declare(COUNTING, parsers.one_of(["words", "chars", "columns"]), "KIND",
-        "What to count: words (the default), chars, or the columns of a table of numbers.", default="words")
+    features: str = _declare(COUNTING, parsers.one_of(["words", "chars", "tags", "columns"]), "KIND",
+        "What to count: words (the default), chars, tags, or the columns of a table of numbers.", default="words")
     tokens: str = _declare(COUNTING, parsers.one_of(["words", "letters", "whitespace"]), "MODE",
         "What a word is: words (Unicode's rules, the default), letters (a run of them), "
         "or whitespace (whatever lies between spaces).", default="words")
@@ -112,7 +119,7 @@ class Recipe:
     drop_names: bool = _switch(SELECTING, "Leave out words that are nearly always capitalized.")
 
     preset: str | None = _declare(WEIGHTING, parsers.one_of(PRESETS), "NAME",
-        "topic (the default) compares what texts are about; style, how they are written.")
+        "topic (the default) compares what texts are about; style, how they are written; tags, their tags.")
     weight: str | None = _declare(WEIGHTING, parsers.one_of(WEIGHTS), "NAME",
         f"In place of a preset: {', '.join(WEIGHTS)}.")
 
@@ -135,6 +142,8 @@ class Recipe:
         if (saved := settings.get("recipe")) is not None:
             settings = _saved_settings(saved, {name: value for name, value in settings.items() if name != "recipe"})
         changes = {name: _parse(name, value) for name, value in settings.items() if value is not None}
+        if changes.get("preset") == "tags":
+            changes.setdefault("features", "tags")
         if "where" in changes:
             changes["where"] = tuple(dict.fromkeys(self.where + changes["where"]))
         for name, value in changes.items():
@@ -167,7 +176,7 @@ class Recipe:
         elif is_table and not self.preset:
             implied["weight"] = "count"
         elif not self.weight:
-            implied = PRESETS[self.preset or DEFAULT_PRESET]
+            implied = PRESETS[self.preset or ("tags" if self.features == "tags" else DEFAULT_PRESET)]
             if self.vocabulary is not None:
                 implied = {name: value for name, value in implied.items() if SETTINGS[name].stage > SELECTING}
         named = dataclasses.replace(self, metric=metric)

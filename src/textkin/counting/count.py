@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -17,12 +18,15 @@ from textkin.counting.counter import Counter, Tally
 from textkin.counting.counts import Counts
 from textkin.counting.merge import merge
 from textkin.counting.selection import is_selective, select
+from textkin.counting.tags import count_tags
 from textkin.counting.wordlists import stop_words
 from textkin.reading.corpus import Corpus
 from textkin.reading.documents import Document
 from textkin.reading.read import read
+from textkin.reading.tags import tag_sets
 
 _BATCH_BYTES = 2**20
+_MANY_FILES = 100  # in a batch
 _WORD_RULES = ("stop_words", "stem", "punctuation", "drop_numbers")
 
 
@@ -40,11 +44,18 @@ def count(source: Any, **settings: Any) -> Counts:
 
 def as_counts(source: Any, settings: dict[str, Any]) -> Counts:
     """As `count`, but no terms are selected, and a dense table stays dense."""
-    if isinstance(source, Counts):
+    if not isinstance(source, Counts):
+        counts = count_corpus(read(source, **settings))
+    elif "tags" in (settings.get("features"), settings.get("preset")) and source.recipe.features != "tags":
+        # Tags are in the metadata, so counts of words serve for them too.
+        retagged = replace(source.recipe, features="tags")
+        counts = count_tags(tag_sets(source.metadata), source.metadata, retagged, source.inputs).updated(settings)
+    else:
         return (source.whole or source).updated(settings)
-    counts = count_corpus(read(source, **settings))
     if not counts.is_table:
         empty = counts.metadata.index[counts.lengths == 0]
+        if len(empty) == len(counts) and counts.recipe.features == "tags":
+            raise TextkinError("No text has tags. They come from feeds, front matter, or a metadata column named tags.")
         if len(empty) == len(counts):
             raise TextkinError(
                 f"There is nothing to count in {listing(empty)}. "
@@ -60,13 +71,18 @@ def count_corpus(corpus: Corpus) -> Counts:
     _check_features(corpus)
     if corpus.values is not None:
         return Counts(corpus.values, list(corpus.columns), corpus.metadata, recipe, inputs=corpus.inputs)
+    if recipe.features == "tags":
+        return count_tags(tag_sets(corpus.metadata), corpus.metadata, recipe, corpus.inputs)
     stops = stop_words(recipe)
-    per_thread = threading.local()
+    per_thread, one_reader = threading.local(), threading.Lock()
 
     def count_batch(documents: Sequence[Document]) -> Tally:
         if not hasattr(per_thread, "counter"):
             per_thread.counter = Counter(recipe, stops)
-        return per_thread.counter.count([document.utf8() for document in documents])
+        # Threads that each make many short system calls spend their time handing the GIL to and fro.
+        with one_reader if len(documents) > _MANY_FILES else nullcontext():
+            texts = [document.utf8() for document in documents]
+        return per_thread.counter.count(texts)
 
     tallies = map_blocks(count_batch, _batches(corpus.documents), "Counting", recipe.threads)
     metadata = corpus.metadata
@@ -82,7 +98,8 @@ def _check_features(corpus: Corpus) -> None:
     if (corpus.values is not None) != (recipe.features == "columns"):
         held = "texts" if corpus.values is None else "numbers"
         raise TextkinError(f"The source was read as {held}, so --features {recipe.features} does not fit it.")
-    unfit = {"words": (), "chars": _WORD_RULES, "columns": (*_WORD_RULES, "ngram", "chunk", "token_pattern")}
+    text_rules = (*_WORD_RULES, "ngram", "chunk", "token_pattern")
+    unfit = {"words": (), "chars": _WORD_RULES, "tags": text_rules, "columns": text_rules}
     named = recipe.named(Stage.COUNTING)
     for name in unfit[recipe.features]:
         if name in named and (name, recipe.features) != ("punctuation", "chars"):

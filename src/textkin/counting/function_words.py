@@ -20,3 +20,11 @@ ENGLISH = """
     isn't aren't wasn't weren't hasn't haven't hadn't don't doesn't didn't
     can't couldn't mustn't shan't shouldn't won't wouldn't
 """
+
+# Common in any post, whatever it is about.
+ENGLISH_FILLERS = """
+    one two three first last next new now today still even well back way ways thing things something anything lot
+    get gets got getting go goes going went make makes made making take takes took see seen say says said
+    know think want need use used using like really actually always never often much little good better best
+    let put come came look find found time times day days post read
+"""

@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from textkin.core.errors import TextkinError, suggestion
 from textkin.core.languages import LANGUAGES, language_code
 from textkin.core.recipe import Recipe
 from textkin.counting.characters import lower, normalize
-from textkin.counting.function_words import ENGLISH
+from textkin.counting.counts import Counts
+from textkin.counting.function_words import ENGLISH, ENGLISH_FILLERS
 from textkin.counting.lexicon import Lexicon
 from textkin.reading.decoding import decode
 from textkin.reading.files import one_file
@@ -30,6 +33,20 @@ def stop_words(recipe: Recipe) -> frozenset[str]:
     return frozenset(words | {entry for entry in listed if len(entry) == 1 and not entry.isalnum()})
 
 
+def likely_function_words(counts: Counts) -> frozenset[str]:
+    """The stop words of the recipe's language, or else of the language whose list covers most of the tokens."""
+    import stopwordsiso
+
+    code = counts.recipe.language
+    if code not in stopwordsiso.langs():
+        totals = counts.matrix.sum(axis=0)
+        commonest = {counts.terms[column]: totals[column] for column in np.argsort(-totals, kind="stable")[:200]}
+        lists = {code: _of_language(code) for code in sorted(stopwordsiso.langs())}
+        code = max(lists, key=lambda code: sum(commonest.get(word, 0) for word in lists[code]))
+    listed = [*_of_language(str(code)), *(ENGLISH_FILLERS.split() if code == "en" else ())]
+    return frozenset(term for terms in Lexicon(counts.recipe).analyze(listed) for term in terms)
+
+
 def entries(named: str | Sequence[str]) -> list[str]:
     """A list as it is, a file's lines, or the parts of 'a,b,c'."""
     if not isinstance(named, str):
@@ -45,9 +62,11 @@ def entries(named: str | Sequence[str]) -> list[str]:
 def columns_of(listed: list[str], terms: Sequence[Any], recipe: Recipe) -> tuple[list[int], list[str]]:
     """The columns that the entries name, in the list's order, and the entries that name none."""
     column = {str(term): position for position, term in enumerate(terms)}
-    if recipe.features == "columns":
+    if recipe.features in ("columns", "tags"):
         by_folded = {folded(term): term for term in reversed(column)}
-        spellings = [[by_folded.get(folded(entry), entry)] for entry in listed]
+        spellings = [
+            [by_folded.get(folded(entry)) or by_folded.get(folded(entry).replace("^", "'"), entry)] for entry in listed
+        ]
     elif recipe.features == "chars":
         spellings = [[normalize(e) if recipe.keep_case else lower(normalize(e), recipe.language)] for e in listed]
     else:

@@ -11,9 +11,12 @@ from textkin.core.arrays import gathered
 from textkin.core.errors import TextkinError, listing, notice, plural
 from textkin.core.recipe import Stage, parse_as, takes_settings
 from textkin.core.results import labelled
+from textkin.counting.tags import count_tags
 from textkin.measuring.measure import measure_of
 from textkin.measuring.percentile import percentiles
 from textkin.measuring.search import nearest
+from textkin.reading.grid import folded
+from textkin.reading.tags import tags_in
 from textkin.weighting.space import Space, weigh
 
 DEFAULT_K = 10
@@ -21,18 +24,29 @@ DEFAULT_K = 10
 
 @takes_settings(Stage.MEASURING)
 def neighbors(
-    source: Any, to: Any = None, *, text: Any = None, file: Any = None, k: int | None = None, **settings: Any
+    source: Any,
+    to: Any = None,
+    *,
+    text: Any = None,
+    file: Any = None,
+    tags: Any = None,
+    k: int | None = None,
+    **settings: Any,
 ) -> pd.DataFrame:
     """The k nearest documents (10 if not given), by exact search. With no query, those of every document.
 
     The source is a Space, or anything that `weigh` takes. The query is `to` (one id or several), `text`
-    (a string), or `file` (anything that `read` takes, such as a path or an array of new rows).
+    (a string), `file` (anything that `read` takes, such as a path or an array of new rows), or `tags`.
     """
-    if sum(query is not None for query in (to, text, file)) > 1:
-        raise TextkinError("Give one query: --to, --text or --file.")
+    if sum(query is not None for query in (to, text, file, tags)) > 1:
+        raise TextkinError("Give one query: --to, --text, --file or --tags.")
     wanted = DEFAULT_K if k is None else parse_as("k", parsers.whole(1), k)
-    space = weigh(source, **settings)
+    space = weigh(source, **settings | ({} if tags is None else {"features": "tags"}))
+    if space.recipe.features == "tags" and text is not None:
+        tags, text = text, None
     new = None if text is None and file is None else _placed(space, text, file)
+    if tags is not None:
+        space, new = _with_tags(space, tags)
     measure = measure_of(space, new)
     if new is not None:
         queries, own_rows, names = measure.place(new), np.full(len(new), -1), new.metadata.index
@@ -75,3 +89,14 @@ def _placed(space: Space, text: Any, file: Any) -> Space:
                 "Try other words, or keep more terms."
             )
     return new
+
+
+def _with_tags(space: Space, tags: Any) -> tuple[Space, Space]:
+    """The space and the query in it. A tag that no text has still counts, so the query's tags are added."""
+    wanted = sorted({folded(tag) for tag in tags_in(tags)})
+    query = count_tags([wanted], pd.DataFrame(index=pd.Index(["query"], name="document")), space.counts.recipe)
+    unknown = sorted(set(wanted) - set(space.counts.terms))
+    if unknown:
+        notice(f"No text has {plural(len(unknown), 'tag')} of the query: {listing(unknown)}.")
+        space = space.widened(unknown)
+    return space, space.apply(query)

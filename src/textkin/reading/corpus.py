@@ -1,39 +1,66 @@
 """The Corpus: ids, metadata, and text on demand."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from textkin.core.arrays import Array, Matrix
+from textkin.core.blocks import map_blocks
 from textkin.core.errors import TextkinError, listing, plural, suggestion
 from textkin.core.recipe import Recipe, Stage
 from textkin.reading.documents import Document
 from textkin.reading.files import split_suffix
 from textkin.reading.grid import folded
+from textkin.reading.metadata import overlay
+from textkin.reading.values import typed
 from textkin.reading.where import matching
+
+
+class Remark(NamedTuple):
+    """Something that reading left out or could not match."""
+
+    kind: str
+    name: str
+    detail: str
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
     """Texts with their ids and metadata. Files are read when their text is needed, and not kept."""
 
-    metadata: pd.DataFrame  # one row a document, indexed by id
+    listed: pd.DataFrame  # metadata from names and source tables: one row a document, indexed by id
     recipe: Recipe
     documents: Sequence[Document] = ()
     # A table of numbers has these in place of documents.
     values: Matrix | None = None
     columns: Sequence[Any] = ()
-    inputs: Sequence[str] = field(default=())  # the paths of the files it was made from
+    given: pd.DataFrame | None = None  # metadata from the user's own table
+    inputs: Sequence[str] = ()  # the paths of the files it was made from
+    remarks: Sequence[Remark] = ()
 
     @property
     def ids(self) -> list[Any]:
-        return self.metadata.index.tolist()
+        return self.listed.index.tolist()
+
+    @cached_property
+    def metadata(self) -> pd.DataFrame:
+        """The user's table wins over a file's header, which wins over its name."""
+        metadata = self.listed
+        if any(document.format.has_header for document in self.documents):
+            unread = [each for each in self.documents if each.format.has_header and each.fields is None]
+            map_blocks(lambda document: len(document.utf8()), unread, "Reading headers", self.recipe.threads)
+            headers = pd.DataFrame([each.fields or {} for each in self.documents], metadata.index, dtype=object)
+            asked = [declaration.partition("=")[0].strip() for declaration in self.recipe.field]
+            columns = {name: typed(cells) for name, cells in headers.items() if cells.notna().any() or name in asked}
+            metadata = overlay(metadata, pd.DataFrame(columns, metadata.index))
+        return metadata if self.given is None else overlay(metadata, self.given)
 
     def text(self, id: str) -> str:
         """One document's text."""
-        return self._texts()[find_row(self.metadata.index, id)].utf8().decode()
+        return self._texts()[find_row(self.listed.index, id)].utf8().decode()
 
     def texts(self) -> Iterator[str]:
         """Every text, one at a time, in the order of `ids`."""
@@ -52,7 +79,8 @@ class Corpus:
     def take(self, rows: Array) -> "Corpus":
         return replace(
             self,
-            metadata=self.metadata.iloc[rows],
+            listed=self.listed.iloc[rows],
+            given=None if self.given is None else self.given.iloc[rows],
             documents=[self.documents[row] for row in rows] if self.documents else (),
             values=None if self.values is None else self.values[rows],
         )
@@ -63,7 +91,7 @@ class Corpus:
         return self.documents
 
     def __len__(self) -> int:
-        return len(self.metadata)
+        return len(self.listed)
 
     def __repr__(self) -> str:
         return f"<Corpus of {describe(self.metadata)}>"
@@ -85,14 +113,14 @@ def describe(metadata: pd.DataFrame) -> str:
     return f"{plural(len(metadata), 'document')} ({listing(metadata.index, 3)}){columns}"
 
 
-def find_row(ids: pd.Index, typed: Any) -> int:
+def find_row(ids: pd.Index, id: Any) -> int:
     """The row of an id, which may be typed with its extension, without its folder, or in another case."""
-    if pd.api.types.is_integer_dtype(ids) and str(typed).strip().isdecimal():
-        typed = int(typed)
-    for exact in (typed, str(typed)):
+    if pd.api.types.is_integer_dtype(ids) and str(id).strip().isdecimal():
+        id = int(id)
+    for exact in (id, str(id)):
         if exact in ids:
             return ids.get_loc(exact)
-    full = folded(typed).replace("\\", "/")
+    full = folded(id).replace("\\", "/")
     wanted = {full, split_suffix(full)[0]}
     names = [folded(each) for each in ids.tolist()]
     rows = [row for row, name in enumerate(names) if name in wanted] or [
@@ -101,7 +129,7 @@ def find_row(ids: pd.Index, typed: Any) -> int:
         if any(name.endswith("/" + each) or each.endswith("/" + name) or each == name.lstrip("0") for each in wanted)
     ]
     if len(rows) > 1:
-        raise TextkinError(f"{typed!r} could be any of {listing(ids[rows])}. Give the whole id.")
+        raise TextkinError(f"{id!r} could be any of {listing(ids[rows])}. Give the whole id.")
     if not rows:
-        raise TextkinError(f"There is no text {typed!r}. {suggestion(typed, ids)}")
+        raise TextkinError(f"There is no text {id!r}. {suggestion(id, ids)}")
     return rows[0]

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from bs4.dammit import UnicodeDammit
+
 from textkin.core.errors import TextkinError
 
 
@@ -15,14 +17,12 @@ class Decoded(NamedTuple):
         return self.unmarked if self.encoding == "utf-8" else self.text.encode()
 
 
-def decode(raw: bytes, origin: str, encoding: str | None = None) -> Decoded:
-    from bs4.dammit import UnicodeDammit
-
-    result = UnicodeDammit(raw, [encoding] if encoding else [], user_encodings=["utf-8"])
+def decode(raw: bytes, origin: str, encoding: str | None = None, is_html: bool = False) -> Decoded:
+    result = UnicodeDammit(raw, [encoding] if encoding else [], is_html=is_html, user_encodings=["utf-8"])
     text, found = result.unicode_markup or "", result.original_encoding or "utf-8"
     if "\0" in text:
         raise TextkinError(
-            f"{origin} is a binary file, not text. Move it away, or if it is text, "
+            f"{origin} is a binary file, not text. Move it away or give --skip-bad; if it is text, "
             "name its encoding, for example --encoding utf-16-le."
         )
     if encoding and text and result.tried_encodings[0][0] != found:

@@ -4,13 +4,14 @@ import glob
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from textkin.core.errors import TextkinError, suggestion
 
 LARGEST_FILE = 2**31 - 2**20  # counts and lengths are 32-bit numbers
 _CLUTTER = re.compile(r"^(\.|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$|Icon\r$)|~$", re.IGNORECASE)
+_READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _WILDCARD = re.compile(r"[*?\[]")
 
 
@@ -20,21 +21,31 @@ class File:
     name: str  # its path below the source folder, with forward slashes
     size: int
     asked_for: bool = True  # False if it merely lay in a folder
+    opener: Callable[[int], bytes] | None = None  # for what is not a file on disk
+    id: str = field(init=False)
+    suffix: str = field(init=False)
 
-    @property
-    def suffix(self) -> str:
-        return split_suffix(self.name)[1].lower()
-
-    @property
-    def id(self) -> str:
-        return split_suffix(self.name)[0]
+    def __post_init__(self) -> None:
+        self.id, suffix = split_suffix(self.name)
+        self.suffix = suffix.lower()
 
     def read(self, most: int = -1) -> bytes:
-        if self.size > LARGEST_FILE:
+        if most < 0 and self.size > LARGEST_FILE:
             raise TextkinError(f"{self.path} is larger than 2 GB, the limit for one file. Split it.")
+        if self.opener:
+            return self.opener(most)
         try:
-            with open(self.path, "rb", buffering=0) as stream:
-                return stream.read(most)
+            # With thousands of small files, the three system calls that `open` adds are most of the cost.
+            descriptor = os.open(self.path, _READ_BYTES)
+            try:
+                if most > 0:
+                    return os.read(descriptor, most)
+                content = os.read(descriptor, self.size + 1)
+                if len(content) != self.size:  # it has changed since it was listed
+                    content += b"".join(iter(lambda: os.read(descriptor, 2**20), b""))
+                return content
+            finally:
+                os.close(descriptor)
         except OSError as error:
             raise _unreadable(self.path, error) from None
 
@@ -47,6 +58,10 @@ def split_suffix(name: str) -> tuple[str, str]:
     return name, ""
 
 
+def is_url(source: str) -> bool:
+    return source[:8].lower().startswith(("http://", "https://"))
+
+
 def is_clutter(name: str) -> bool:
     return _CLUTTER.search(name) is not None
 
@@ -57,7 +72,9 @@ def one_file(path: str) -> File:
         raise TextkinError(f"{path} is a folder. Give a file here.")
     if not os.path.exists(path):
         raise _missing(path)
-    return File(path, _clean(os.path.basename(path)), os.path.getsize(path))
+    if not os.path.isfile(path):
+        raise TextkinError(f"{path} is a pipe or a device, which can be read only once. Save it as a file first.")
+    return File(path, clean_name(os.path.basename(path)), os.path.getsize(path))
 
 
 def find_files(sources: Sequence[str]) -> list[File]:
@@ -70,17 +87,22 @@ def find_files(sources: Sequence[str]) -> list[File]:
             found += _walk(source)
         elif os.path.exists(source):
             roots.append(os.path.dirname(source))
-            found.append((source, os.path.getsize(source), True))
+            found.append((source, one_file(source).size, True))
         elif wildcard := _WILDCARD.search(source):
             roots.append(os.path.dirname(source[: wildcard.start()]))
             found += _matches(source, roots[-1])
         else:
             raise _missing(source)
-    root = os.path.join(os.path.commonpath([os.path.abspath(each) for each in roots]), "")
-    here = os.getcwd()
-    unique = {os.path.normpath(os.path.join(here, entry[0])): entry for entry in found}
-    files = [File(path, _clean(full[len(root) :]), *rest) for full, (path, *rest) in unique.items()]  # type: ignore[arg-type]
-    return sorted(files, key=lambda file: file.id)
+    root = os.path.join(os.path.commonpath([os.path.abspath(each) for each in set(roots)]), "")
+    whole: dict[str, str] = {}  # each folder's full path
+    files = {}
+    for path, size, asked_for in found:
+        cut = max(path.rfind(os.sep), path.rfind("/")) + 1
+        if (folder := path[:cut]) not in whole:
+            whole[folder] = os.path.join(os.path.abspath(folder), "")[len(root) :]
+        name = clean_name(whole[folder] + path[cut:])
+        files[whole[folder], path[cut:]] = File(path, name, size, asked_for)
+    return list(files.values())
 
 
 def _matches(pattern: str, root: str) -> list[tuple[str, int, bool]]:
@@ -113,7 +135,7 @@ def _walk(top: str) -> Iterator[tuple[str, int, bool]]:
             raise _unreadable(error.filename, error) from None
 
 
-def _clean(name: str) -> str:
+def clean_name(name: str) -> str:
     name = name.replace(os.sep, "/")
     if name.isascii():
         return name

@@ -1,29 +1,34 @@
 """Decide which files are documents, and put them together."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pandas as pd
 
+from textkin.core.blocks import map_blocks
 from textkin.core.errors import TextkinError, listing, notice, plural
 from textkin.core.recipe import Recipe
 from textkin.reading.arrays import checked_matrix
-from textkin.reading.corpus import Corpus, id_index
-from textkin.reading.delimited import read_delimited
+from textkin.reading.corpus import Corpus, Remark, id_index
 from textkin.reading.documents import Document
-from textkin.reading.files import File, find_files
+from textkin.reading.files import File, find_files, is_url
+from textkin.reading.formats import archives
+from textkin.reading.formats.catalog import CSV, FEED, HEAD_BYTES, TEXT, ZIP, Format, format_of
 from textkin.reading.grid import Table, find_name
-from textkin.reading.own_output import HEAD_BYTES, is_own_output
-from textkin.reading.rows import numbers_of, numeric_columns, text_position, texts_of
+from textkin.reading.metadata import matches_by_column
+from textkin.reading.own_output import is_own_output, is_own_table
+from textkin.reading.rows import numbers_of, numeric_columns, spread_vectors, text_position, texts_of
 
-_TEXT_SUFFIXES = ("", ".txt", ".text")
-_TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+# Files that describe a corpus, or that stylo leaves beside one.
+_NOT_TEXTS = {"README", "LICENSE", "table_with_frequencies", "wordlist", "stylo_config"}
 
 
 class Gatherer:
     def __init__(self, recipe: Recipe, side_table: Table | None) -> None:
         self.recipe = recipe
+        self.remarks: list[Remark] = []
         # --id-column may be meant for the metadata table, for a source table, or for both.
         self._side_has_id = side_table is not None and self._has_id_column(side_table)
         self._source_has_id = False
@@ -32,62 +37,169 @@ class Gatherer:
         return self.recipe.id_column if self._side_has_id or not self._source_has_id else None
 
     def files(self, sources: Sequence[str]) -> Corpus:
-        files = self._without_own_files(find_files(sources))
-        if len(files) == 1 and (files[0].suffix in _TABLE_SUFFIXES or self.recipe.features == "columns"):
-            corpus = self.table(read_delimited(files[0], self.recipe.encoding))
-            return replace(corpus, inputs=[files[0].path])
+        found = self._find(sources)
+        entries: list[tuple[File, Format]] = []
+        inputs = []
+        for file in found:
+            own = list(self._identify(file, len(found) == 1))
+            entries += own
+            inputs += [file.path] if own and not file.opener else []
+        entries.sort(key=lambda entry: entry[0].id)
         if self.recipe.features == "columns":
-            raise TextkinError("--features columns reads one table. Give its file as the source.")
-        texts = [file for file in files if _is_text(file)]
-        skipped = [file.name for file in files if not _is_text(file)]
-        if not texts:
-            others = f" It has only {listing(skipped)}; a pattern such as 'folder/*.dat' reads any file as text."
-            raise TextkinError(f"{listing(sources)} holds no texts.{others if skipped else ' Put .txt files in it.'}")
-        if skipped:
-            notice(f"Skipped {plural(len(skipped), 'file')}, not taken for texts: {listing(skipped)}.")
-        index = id_index([file.id for file in texts], [file.path for file in texts])
-        documents = [Document(file.id, file, self.recipe) for file in texts]
-        return Corpus(pd.DataFrame(index=index), self.recipe, documents, inputs=[file.path for file in texts])
+            tables = [entry for entry in entries if entry[1].kind == "table"]
+            entries = tables or [(file, CSV) for file, _ in entries if file.asked_for]
+            if len(entries) != 1:
+                raise TextkinError("--features columns reads one table. Give its file as the source.")
 
-    def table(self, table: Table) -> Corpus:
+        documents = [Document(file.id, file, self.recipe, form) for file, form in entries if form.kind == "document"]
+        parts = [self._of_documents(self._readable(documents))] if documents else []
+        ids = [document.id for document in documents]
+        for file, form in entries:
+            if form.kind != "document":
+                with self._unless_bad(file):
+                    parts += self._of_table_file(file, form, ids, len(entries) == 1, inputs)
+        self._announce()
+        if not any(map(len, parts)):
+            others = listing([remark.name for remark in self.remarks])
+            advice = f"Left out: {others}. A pattern such as 'folder/*.dat' reads any file as text."
+            raise TextkinError(f"{listing(sources)} holds no texts. {advice if others else 'Put .txt files in it.'}")
+        return replace(_joined(parts), inputs=inputs)
+
+    def table(self, table: Table, prefix: str = "") -> Corpus:
         recipe = self.recipe
         if not len(table.cells):
             raise TextkinError(f"{table.origin} has no rows under its header. Add a row for each text.")
-        self._source_has_id = self._has_id_column(table)
-        id_column = recipe.id_column if self._source_has_id or not self._side_has_id else None
-        if recipe.features == "columns" or (text_position(table, recipe) is None and _is_mostly_numbers(table)):
+        self._source_has_id |= (has_id := self._has_id_column(table))
+        id_column = recipe.id_column if has_id or not self._side_has_id else None
+        is_numbers = not prefix and text_position(table, recipe) is None and _is_mostly_numbers(table)
+        if recipe.features == "columns" or is_numbers:
             ids, values, columns, metadata = numbers_of(table, id_column)
             index = pd.RangeIndex(len(values), name="document") if ids is None else id_index(ids)
             recipe = replace(recipe, features="columns")
             return Corpus(metadata.set_axis(index), recipe, values=checked_matrix(values), columns=columns)
         ids, texts, metadata = texts_of(table, recipe, id_column)
-        ids = ids or [str(row) for row in range(len(texts))]
+        ids = [prefix + id for id in ids or map(str, range(len(texts)))]
         documents = [Document.of_text(id, text, recipe) for id, text in zip(ids, texts, strict=True)]
         return Corpus(metadata.set_axis(id_index(ids)), recipe, documents)
 
     def _has_id_column(self, table: Table) -> bool:
         return self.recipe.id_column is not None and find_name(self.recipe.id_column, table.names) is not None
 
-    def _without_own_files(self, files: list[File]) -> list[File]:
-        """Leave out the metadata, the word lists, and results saved earlier."""
-        by_size = {os.path.getsize(path): path for path in self.recipe.files().values()}
-        alone = len(files) == 1 and files[0].asked_for
+    def _find(self, sources: Sequence[str]) -> list[File]:
+        paths = [source for source in sources if not is_url(source)]
+        files = find_files(paths) if paths else []
+        if len(paths) < len(sources):
+            from textkin.reading.download import download
+
+            files += [download(source) for source in dict.fromkeys(sources) if is_url(source)]
+        side = list(self.recipe.files().values()) if len(files) > 1 else []
+        sizes = set(map(os.path.getsize, side))
         return [
             file
             for file in files
-            if alone
-            or (
-                not (file.size in by_size and any(os.path.samefile(file.path, p) for p in self.recipe.files().values()))
-                and not is_own_output(file.read(HEAD_BYTES))
-            )
+            if file.size not in sizes or file.opener or not any(os.path.samefile(file.path, each) for each in side)
         ]
 
+    def _identify(
+        self, file: File, alone: bool, allowance: archives.Allowance | None = None, depth: int = 0
+    ) -> Iterator[tuple[File, Format]]:
+        """The file with its format, or those inside it."""
+        try:
+            head = file.read(HEAD_BYTES)
+            form = format_of(file, head)
+            if is_url(file.path) and not depth and form is TEXT:
+                form = FEED
+            if is_own_output(head) and not (alone and file.asked_for):
+                return
+            if form is None or (not file.asked_for and file.id.rpartition("/")[2] in _NOT_TEXTS):
+                self.remarks.append(Remark("skipped", file.name, "not taken for a text"))
+            elif form.kind != "archive":
+                yield file, form
+            elif depth == archives.DEEPEST:
+                raise TextkinError(
+                    f"{file.path} lies in {depth} archives, one within another, which is the limit. Unpack it."
+                )
+            else:
+                allowance = allowance or archives.Allowance.of(file)
+                prefix = "" if alone else file.id.removesuffix(".tar") + "/"
+                inside = archives.members(file, form is ZIP, allowance, prefix)
+                for member in inside:
+                    yield from self._identify(member, alone and len(inside) == 1, allowance, depth + 1)
+        except TextkinError as error:
+            self._skip(file, error)
 
-def _is_text(file: File) -> bool:
-    if file.asked_for:
-        return file.suffix not in _TABLE_SUFFIXES
-    return file.suffix in _TEXT_SUFFIXES and file.id.rpartition("/")[2] != "README"
+    def _skip(self, file: File, error: TextkinError) -> None:
+        if not self.recipe.skip_bad:
+            raise error
+        self.remarks.append(Remark("unreadable", file.name, str(error).replace(", or give --skip-bad", "")))
+
+    @contextmanager
+    def _unless_bad(self, file: File) -> Iterator[None]:
+        try:
+            yield
+        except TextkinError as error:
+            self._skip(file, error)
+
+    def _readable(self, documents: list[Document]) -> list[Document]:
+        if not self.recipe.skip_bad:
+            return documents
+        errors = map_blocks(lambda each: _error_of(each.utf8), documents, "Checking files", self.recipe.threads)
+        for document, error in zip(documents, errors, strict=True):
+            if error and isinstance(document.source, File):
+                self._skip(document.source, error)
+        return [document for document, error in zip(documents, errors, strict=True) if not error]
+
+    def _of_documents(self, documents: list[Document]) -> Corpus:
+        origins = [document.source.path for document in documents if isinstance(document.source, File)]
+        return Corpus(pd.DataFrame(index=id_index([each.id for each in documents], origins)), self.recipe, documents)
+
+    def _of_table_file(self, file: File, form: Format, ids: list[str], alone: bool, inputs: list[str]) -> list[Corpus]:
+        """A table that merely lies among other files is read only if it plainly holds texts."""
+        table = form.read(file, self.recipe)
+        if not alone and not file.asked_for and form is not FEED:
+            is_metadata = "metadata" in file.id.lower() or (
+                ids and max(matches_by_column(table, ids), default=0) > min(len(ids), len(table.cells)) / 2
+            )
+            if is_own_table(table.names) or is_metadata or not _has_texts(table, self.recipe):
+                if not is_own_table(table.names):
+                    self.remarks.append(
+                        Remark("skipped", file.name, "not a table of texts (for metadata, give --metadata)")
+                    )
+                inputs[:] = [path for path in inputs if path != file.path or not is_own_table(table.names)]
+                return []
+        return [self.table(table, "" if alone else file.id + "/")]
+
+    def _announce(self) -> None:
+        for reason in dict.fromkeys(remark.detail for remark in self.remarks if remark.kind == "skipped"):
+            names = [remark.name for remark in self.remarks if remark.detail == reason]
+            notice(f"Skipped {plural(len(names), 'file')}, {reason}: {listing(names)}.")
+        for remark in self.remarks:
+            if remark.kind == "unreadable":
+                notice(f"Left out: {remark.detail}")
+
+
+def _error_of(attempt: Callable[[], object]) -> TextkinError | None:
+    try:
+        attempt()
+    except TextkinError as error:
+        return error
+    return None
+
+
+def _has_texts(table: Table, recipe: Recipe) -> bool:
+    if recipe.text_column:
+        return find_name(recipe.text_column, table.names) is not None
+    return len(table.cells) > 0 and text_position(table, recipe) is not None
 
 
 def _is_mostly_numbers(table: Table) -> bool:
+    table = spread_vectors(table)
     return sum(numeric_columns(table)) >= max(len(table.names) - 1, 1)
+
+
+def _joined(parts: list[Corpus]) -> Corpus:
+    if len(parts) == 1:
+        return parts[0]
+    documents = [document for part in parts for document in part.documents]
+    listed = pd.concat([part.listed for part in parts]).set_axis(id_index([each.id for each in documents]))
+    return Corpus(listed, parts[0].recipe, documents)

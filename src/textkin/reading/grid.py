@@ -56,18 +56,29 @@ def find_name(typed: str, names: Iterable[Any]) -> Any:
 
 
 def cell_text(cell: Any) -> str:
-    if cell is None or (np.ndim(cell) == 0 and pd.isna(cell)):
+    if isinstance(cell, list):
+        return "\n".join(map(cell_text, cell))
+    if cell is None or (pd.api.types.is_scalar(cell) and pd.isna(cell)):
         return ""
     if isinstance(cell, float) and cell.is_integer():  # spreadsheets keep the id 7 as 7.0
         return str(int(cell))
     return str(cell)
 
 
-def table_of_frame(frame: pd.DataFrame) -> Table:
+def table_of_frame(frame: pd.DataFrame, origin: str = "The DataFrame", row_word: str = "row") -> Table:
     """An index that is more than row numbers becomes the first column."""
     if frame.index.name is not None or not pd.api.types.is_integer_dtype(frame.index):
-        frame = frame.reset_index(names=frame.index.name or "", allow_duplicates=True)
-    return Table(frame, "The DataFrame", row_word="row")
+        frame = frame.reset_index(
+            allow_duplicates=True, names=None if frame.index.nlevels > 1 else frame.index.name or ""
+        )
+    for position, dtype in enumerate(frame.dtypes):
+        if pd.api.types.is_object_dtype(dtype) and np.ndarray in map(type, cells := frame.iloc[:, position].tolist()):
+            frame = frame.copy(deep=False)
+            frame.isetitem(
+                position,
+                pd.Series([cell.tolist() if isinstance(cell, np.ndarray) else cell for cell in cells], frame.index),
+            )
+    return Table(frame, origin, row_word=row_word)
 
 
 def table_of_rows(

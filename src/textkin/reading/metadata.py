@@ -36,7 +36,8 @@ def columns_of(table: Table, left_out: Collection[int]) -> pd.DataFrame:
     return pd.DataFrame(columns, pd.RangeIndex(len(table.cells)))
 
 
-def join(table: Table, index: pd.Index, id_column: str | None) -> pd.DataFrame:
+def join(table: Table, index: pd.Index, id_column: str | None) -> tuple[pd.DataFrame, list[str], list[str]]:
+    """The table's rows in the documents' order, the ids that have no row, and the keys that have no text."""
     ids = [str(each) for each in index.tolist()]
     position = table.position(id_column, "--id-column") if id_column else _id_position(table, ids)
     keys = table.texts(position)
@@ -53,7 +54,7 @@ def join(table: Table, index: pd.Index, id_column: str | None) -> pd.DataFrame:
         notice(f"{table.origin} has no text for {plural(len(extra), 'row')}: {listing(extra)}.")
     # A column such as `title` may serve as the key and still be wanted.
     is_only_key = find_name(table.names[position], ID_NAMES) is not None or id_column or not position
-    return columns_of(table, [position] if is_only_key else []).reindex(rows).set_axis(index)
+    return columns_of(table, [position] if is_only_key else []).reindex(rows).set_axis(index), without, extra
 
 
 def overlay(under: pd.DataFrame, over: pd.DataFrame) -> pd.DataFrame:

@@ -6,15 +6,24 @@ TABLE_HEADING = "textkin {command}: "
 _SIGNATURE = re.compile(
     rb"""(\xef\xbb\xbf)?(
         textkin\ [a-z]+:\                                   # a printed table
-      | \#\ textkin\ recipe
+      | \#\ textkin\ (recipe|word\ list)
+      | finding[,\t]document[,\t]detail
+      | \{\n\ "[^\n]*":\ \[(\],?\n|\n\ \ \{\n\ \ \ "id":)  # related posts
       | (document|term|rank)[,\t](rank|term|contribution)[,\t\r\n]
       | document[,\t](?P<first>[^,\t\r\n]+)[,\t][^\n]*(\n(?P=first)[,\t]0\.0[,\t]|\Z)  # distances
       | \[\n\{"(document|term|rank)":\ (?P<id>"[^"]*"|\d+),\ ((?P=id)|"rank"|"term"|"contribution"):
     )""",
     re.VERBOSE,
 )
-HEAD_BYTES = 1024
 
 
 def is_own_output(head: bytes) -> bool:
     return _SIGNATURE.match(head) is not None
+
+
+def is_own_table(names: list[str]) -> bool:
+    return is_own_output(",".join([*names[:2], ""]).encode(errors="replace")) and names[1] in (
+        "rank",
+        "term",
+        "contribution",
+    )

@@ -1,7 +1,9 @@
 """`read`: any source becomes a Corpus."""
 
+import gc
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -12,10 +14,10 @@ from scipy import sparse
 from textkin.core.errors import TextkinError
 from textkin.core.recipe import Recipe, Stage, takes_settings
 from textkin.reading.arrays import checked_matrix
-from textkin.reading.corpus import Corpus, id_index
-from textkin.reading.delimited import read_delimited
+from textkin.reading.corpus import Corpus, Remark, id_index
 from textkin.reading.documents import Document
-from textkin.reading.files import one_file
+from textkin.reading.files import is_url, one_file
+from textkin.reading.formats.catalog import CSV, HEAD_BYTES, format_of
 from textkin.reading.gather import Gatherer
 from textkin.reading.grid import Table, cell_text, table_of_frame
 from textkin.reading.metadata import join, overlay
@@ -43,20 +45,38 @@ def read_alike(source: Any, recipe: Recipe) -> Corpus:
 def read_by(source: Any, recipe: Recipe) -> Corpus:
     side_table = _metadata_table(recipe)
     gatherer = Gatherer(recipe, side_table)
-    corpus = _gather(source, gatherer)
-    metadata = corpus.metadata
-    if not pd.api.types.is_integer_dtype(metadata.index):
-        metadata = overlay(metadata_of_names(metadata.index, recipe.name_pattern), metadata)
+    with _collector_paused():
+        corpus = _gather(source, gatherer)
+    listed, given = corpus.listed, None
+    if not pd.api.types.is_integer_dtype(listed.index):
+        listed = overlay(metadata_of_names(listed.index, recipe.name_pattern), listed)
     if side_table:
-        metadata = overlay(metadata, join(side_table, metadata.index, gatherer.side_id_column()))
-    corpus = replace(corpus, metadata=metadata, inputs=[*corpus.inputs, *recipe.files().values()])
-    return corpus.take(matching(metadata, recipe.where)) if recipe.where else corpus
+        given, without_row, without_text = join(side_table, listed.index, gatherer.side_id_column())
+        gatherer.remarks += [Remark("no metadata", id, f"{side_table.origin} has no row for it") for id in without_row]
+        gatherer.remarks += [Remark("no text", key, f"only {side_table.origin} has it") for key in without_text]
+    inputs = [*corpus.inputs, *recipe.files().values()]
+    corpus = replace(corpus, listed=listed, given=given, inputs=inputs, remarks=gatherer.remarks)
+    return corpus.take(matching(corpus.metadata, recipe.where)) if recipe.where else corpus
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Listing makes several objects for each document and no cycles, and collecting them takes a third of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _metadata_table(recipe: Recipe) -> Table | None:
-    if isinstance(recipe.metadata, str):
-        return read_delimited(one_file(recipe.metadata))
-    return None if recipe.metadata is None else table_of_frame(recipe.metadata)
+    if not isinstance(recipe.metadata, str):
+        return None if recipe.metadata is None else table_of_frame(recipe.metadata)
+    file = one_file(recipe.metadata)
+    form = format_of(file, file.read(HEAD_BYTES))
+    return (form if form and form.kind == "table" else CSV).read(file, Recipe())  # --encoding is for the texts
 
 
 def _gather(source: Any, gatherer: Gatherer) -> Corpus:
@@ -67,7 +87,7 @@ def _gather(source: Any, gatherer: Gatherer) -> Corpus:
     if sparse.issparse(source) or (isinstance(source, np.ndarray) and source.dtype.kind not in "OUT"):
         return _of_array(source, gatherer.recipe)
     if isinstance(source, Mapping | pd.Series):
-        return _of_strings(list(source.items()), gatherer.recipe)
+        return of_strings(list(source.items()), gatherer.recipe)
     if isinstance(source, bytes) or not isinstance(source, Iterable):
         raise TextkinError(f"{type(source).__name__} is no source. Give a folder, a list of strings or a DataFrame.")
     items = list(source)
@@ -75,7 +95,7 @@ def _gather(source: Any, gatherer: Gatherer) -> Corpus:
         return gatherer.files([os.fspath(item) for item in items])
     if items and all(isinstance(item, list | tuple | np.ndarray) for item in items):
         return _of_array(items, gatherer.recipe)
-    return _of_strings(list(enumerate(items)), gatherer.recipe)
+    return of_strings(list(enumerate(items)), gatherer.recipe)
 
 
 def _are_paths(items: list[Any]) -> bool:
@@ -85,12 +105,14 @@ def _are_paths(items: list[Any]) -> bool:
     if not all(isinstance(item, str | os.PathLike) and len(str(item)) < 1000 for item in items):
         return False
     names = list(map(str, items))
+    if all(is_url(name) and len(name.split()) == 1 for name in names):
+        return True
     return all(os.path.exists(name) or len(name.split()) == 1 for name in names) and any(
         os.path.exists(name) and not name.isalnum() and name.strip("./") for name in names
     )
 
 
-def _of_strings(texts: list[tuple[Any, Any]], recipe: Recipe) -> Corpus:
+def of_strings(texts: list[tuple[Any, Any]], recipe: Recipe) -> Corpus:
     if not texts:
         raise TextkinError("The source holds no texts. Give at least one.")
     if recipe.features == "columns":

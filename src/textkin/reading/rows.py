@@ -14,7 +14,7 @@ from textkin.reading.metadata import ID_NAMES, columns_of
 from textkin.reading.values import MISSING, is_number, numbers
 
 _SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
-_TEXT_NAMES = ("text", "content", "body", "full_text", "content_text", "contents", "texte", "texto", "tekst")
+TEXT_NAMES = ("text", "content", "body", "full_text", "content_text", "contents", "texte", "texto", "tekst")
 
 
 def text_position(table: Table, recipe: Recipe) -> int | None:
@@ -26,7 +26,7 @@ def text_position(table: Table, recipe: Recipe) -> int | None:
         sample = [cell for cell in table.column(position).iloc[:500].tolist() if isinstance(cell, str) and cell]
         if not all(is_number(cell) or cell in MISSING for cell in sample):
             spaces[position] = sum(map(len, sample)) / len(sample)
-    named = [position for position in spaces if find_name(table.names[position], _TEXT_NAMES)]
+    named = [position for position in spaces if find_name(table.names[position], TEXT_NAMES)]
     if len(named) == 1 and (spaces[named[0]] > max(spaces.values()) / 3):
         only_labels = len(spaces) == 1 and len(table.names) > 3 and spaces[named[0]] < 40 and named[0] == 0
         return None if only_labels and not any(" " in cell for cell in table.texts(0)) else named[0]
@@ -86,6 +86,7 @@ def numbers_of(table: Table, id_column: str | None) -> tuple[list[str] | None, A
     if len(table.cells) > 2 and folded(last := table.texts(0)[-1]).rstrip(":") in _SUMMARIES:
         notice(f"{table.place(-1)} is left out: its name, {last!r}, marks a summary of the other rows.")
         table = replace(table, cells=table.cells.iloc[:-1])
+    table = spread_vectors(table)
     is_numeric = numeric_columns(table)
     key = table.position(id_column, "--id-column") if id_column else None
     is_named = find_name(table.names[0], ("id", "doc_id", "document", "")) is not None
@@ -132,3 +133,16 @@ def numeric_columns(table: Table) -> list[bool]:
             filled = [cell for cell in table.texts(position) if cell.strip() not in MISSING]
             found.append(bool(filled) and sum(map(is_number, filled)) >= len(filled) / 2)
     return found
+
+
+def spread_vectors(table: Table) -> Table:
+    """A column whose cells are lists of numbers, such as embeddings, becomes a column for each."""
+    first = table.cells.iloc[0].tolist()
+    lists = [p for p, cell in enumerate(first) if isinstance(cell, list) and cell and is_number(str(cell[0]))]
+    if not lists:
+        return table
+    parts = [table.cells.iloc[:, [position for position in range(len(first)) if position not in lists]]]
+    for position in lists:
+        vectors = [cell if isinstance(cell, list) else [] for cell in table.column(position)]
+        parts.append(pd.DataFrame(vectors, table.cells.index).add_prefix(f"{table.names[position]}_"))
+    return replace(table, cells=pd.concat(parts, axis=1))

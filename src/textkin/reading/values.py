@@ -59,7 +59,7 @@ def typed(column: pd.Series, decimal_comma: bool = False) -> pd.Series:
     # 007 is a code, and a very long number would lose digits.
     plain = r"-?(0|[1-9]\d{0,14})" + (r"(,\d+)?" if decimal_comma else r"(\.\d+)?")
     filled = distinct - MISSING
-    if filled and all(re.fullmatch(plain, cell) for cell in filled):
+    if filled and all(re.fullmatch(plain, cell) for cell in filled) and list not in map(type, cells):
         values = pd.to_numeric(pd.Series([_with_point(cell) for cell in cells], column.index, object), errors="coerce")
         return values.astype("Int64") if (values.dropna() % 1 == 0).all() else values
     return pd.Series([None if isinstance(cell, str) and not cell else cell for cell in cells], column.index)

@@ -60,12 +60,13 @@ class Space:
             rows += chunks or [self.row(id)]
         return np.array(list(dict.fromkeys(rows)), np.int64)
 
-    def apply(self, source: Any, rules: Recipe | None = None) -> "Space":
+    def apply(self, source: Any, rules: Recipe | None = None, keep_empty: bool = False) -> "Space":
         """Place new texts in this space. Nothing is learned from them, so none affects another.
 
         The source is anything that `weigh` takes, and is counted by this space's recipe unless `rules` is given.
         """
-        counts, empty = _without_empty(self._count_alike(source, rules or self.counts.recipe))
+        counts = self._count_alike(source, rules or self.counts.recipe)
+        counts, empty = (counts, ()) if keep_empty else _without_empty(counts)
         columns = self._columns_in(counts)
         matrix = self.scaling.apply(gathered(counts.matrix, columns), lambda: counts.lengths)
         if not sparse.issparse(self.matrix) and sparse.issparse(matrix):
@@ -73,6 +74,13 @@ class Space:
         elif sparse.issparse(self.matrix):
             matrix = sparse.csr_array(matrix)
         return replace(self, matrix=matrix, counts=counts, columns=columns, empty=empty)
+
+    def widened(self, terms: list[str]) -> "Space":
+        """With further terms that none of these texts holds."""
+        old = self.counts.matrix
+        matrix = sparse.csr_array((old.data, old.indices, old.indptr), (old.shape[0], old.shape[1] + len(terms)))
+        counts = replace(self.counts, matrix=matrix, terms=self.counts.terms + terms)
+        return fit(counts, np.append(self.columns, np.arange(old.shape[1], matrix.shape[1])))
 
     def save_recipe(self, path: str | os.PathLike[str]) -> None:
         """Write the settings, versions and input hashes, for `recipe=` or `--recipe`."""
@@ -130,23 +138,23 @@ def weigh(source: Any, **settings: Any) -> Space:
         return _announced(fit(as_counts(source, settings)))
     if not any(value is not None for value in settings.values()):
         return source
-    counts = source.counts.updated(settings)
+    counts = as_counts(source.counts, settings)
     recipe = counts.recipe.resolved()
     if (
         recipe.named(Stage.WEIGHTING) != source.recipe.named(Stage.WEIGHTING)
         or _weight(recipe) != source.scaling.weight
     ):
-        return _announced(fit(counts))
+        return _announced(replace(refitted := fit(counts), empty=source.empty + refitted.empty))
     same = replace(source, counts=counts, recipe=recipe)
     object.__setattr__(same, "cache", source.cache)
     return same
 
 
-def fit(counts: Counts) -> Space:
-    """The space of these texts alone, by their own recipe."""
+def fit(counts: Counts, columns: Array | None = None) -> Space:
+    """The space of these texts alone, by their own recipe. Its terms are selected unless `columns` gives them."""
     recipe = counts.recipe.resolved()
     counts, empty = _without_empty(counts)
-    columns = select(counts, recipe)
+    columns = select(counts, recipe) if columns is None else columns
     scaling = Scaling(_weight(recipe), counts.is_table)
     matrix = scaling.fit(gathered(counts.matrix, columns), lambda: counts.lengths, lambda: counts.by_id)
     terms = list(map(counts.terms.__getitem__, columns.tolist()))

@@ -23,7 +23,7 @@ def write_csv(frame: pd.DataFrame, stream: BinaryIO, separator: str = ",") -> No
         stream.write(text.getvalue().encode(errors="replace"))
 
     send([map(_inert, frame.columns)])
-    for rows in _row_batches(frame, _inert):
+    for rows in plain_rows(frame, _inert):
         send(rows)
 
 
@@ -31,11 +31,24 @@ def write_json(frame: pd.DataFrame, stream: BinaryIO) -> None:
     """A list with one object a row."""
     names, opening = list(map(str, frame.columns)), "[\n"
     encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
-    for rows in _row_batches(frame, lambda value: value):
+    for rows in plain_rows(frame, lambda value: value):
         objects = ",\n".join([encode(dict(zip(names, row, strict=True))) for row in rows])
         stream.write((opening + objects).encode(errors="replace"))
         opening = ",\n"
     stream.write(b"\n]\n" if len(frame) else b"[]\n")
+
+
+def write_document(document: Any, stream: BinaryIO) -> None:
+    """Nested JSON, in which tables become lists of objects. It is safe to paste into a page's script."""
+    text = json.dumps(document, ensure_ascii=False, indent=1, default=_as_json, allow_nan=False)
+    stream.write(text.replace("<", "\\u003c").encode(errors="replace") + b"\n")
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, pd.DataFrame):
+        names = list(map(str, value.columns))
+        return [dict(zip(names, row, strict=True)) for rows in plain_rows(value, lambda text: text) for row in rows]
+    return value.item() if hasattr(value, "item") else str(value)
 
 
 def _inert(value: Any) -> Any:
@@ -48,7 +61,7 @@ def _inert(value: Any) -> Any:
     return "'" + value if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else value
 
 
-def _row_batches(frame: pd.DataFrame, of_text: Callable[[Any], Any]) -> Iterator[Any]:
+def plain_rows(frame: pd.DataFrame, of_text: Callable[[Any], Any]) -> Iterator[Any]:
     step = max(_ROWS_AT_ONCE // max(frame.shape[1], 1), 256)
     for start in range(0, len(frame), step):
         yield zip(*(_values(column, of_text) for _, column in frame.iloc[start : start + step].items()), strict=True)
@@ -63,10 +76,3 @@ def _values(column: pd.Series, of_text: Callable[[Any], Any]) -> list[Any]:
     except TypeError:  # lists of tags
         return list(map(of_text, values))
     return list(map(written.__getitem__, values))
-
-
-WRITERS: dict[str, Callable[[pd.DataFrame, BinaryIO], None]] = {
-    "csv": write_csv,
-    "tsv": lambda frame, stream: write_csv(frame, stream, "\t"),
-    "json": write_json,
-}

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from textkin.core.errors import TextkinError
+from textkin.core.recipe import Recipe
 from textkin.reading.decoding import decode
 from textkin.reading.files import LARGEST_FILE, File
 from textkin.reading.grid import Table, table_of_rows
@@ -15,8 +16,8 @@ from textkin.reading.grid import Table, table_of_rows
 _SEPARATORS = "\t;|,"  # on a tie the rarer wins, since commas also stand inside cells
 
 
-def read_delimited(file: File, encoding: str | None = None) -> Table:
-    stream = io.TextIOWrapper(io.BytesIO(decode(file.read(), file.path, encoding).utf8), "utf-8", newline="")
+def read_delimited(file: File, recipe: Recipe) -> Table:
+    stream = io.TextIOWrapper(io.BytesIO(decode(file.read(), file.path, recipe.encoding).utf8), "utf-8", newline="")
     csv.field_size_limit(LARGEST_FILE)
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', stream.readline(20)):
         separator, skipped = declared[1], 1

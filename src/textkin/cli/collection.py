@@ -1,0 +1,44 @@
+"""Commands about a collection as it is: what is in it, and which posts belong together."""
+
+from click import Option
+
+import textkin as tk
+from textkin.cli.job import Job, Shown, command, given
+from textkin.core.errors import plural, silenced
+from textkin.core.recipe import Stage
+
+
+@command(Stage.COUNTING, "novels/ --metadata novels.csv")
+def check(job: Job) -> Shown:
+    """Describe a corpus, and list what may be wrong with it."""
+    job.settings["skip_bad"] = True
+    with silenced():
+        checkup = tk.check(job.corpus)
+    facts = [f"{name.capitalize()}: {_fact(value)}" for name, value in checkup.summary.items() if value != {}]
+    sections = [*facts, "", checkup.findings if len(checkup.findings) else "Nothing looks wrong."]
+    as_json = {**checkup.summary, "findings": checkup.findings, "texts": checkup.documents}
+    return Shown(checkup.findings, plural(len(checkup.findings), "finding"), sections=sections, as_json=as_json)
+
+
+def _fact(value: float | dict[str, int]) -> str:
+    return ", ".join(f"{name} ({n:,})" for name, n in value.items()) if isinstance(value, dict) else f"{value:,.0f}"
+
+
+@command(
+    Stage.SELECTING,
+    "content/posts/ -o data/related.json\nhttps://example.org/feed.xml -k 3",
+    Option(["-k"], metavar="N", type=int, help="At most this many for each post. 5 if not given."),
+    Option(["--min-score"], metavar="X", type=float, help="The least score that counts as related. 0.06 if not given."),
+    Option(["--tag-weight"], metavar="X", type=float, help="The tags' share of the score, 0 to 1. 0.3 if not given."),
+    Option(["--link-pattern"], metavar="PATTERN", help="For posts with no link of their own. '/{slug}/' if not given."),
+    default_format="json",
+)
+def related(job: Job, **options: object) -> Shown:
+    """Write each post's related posts as JSON for Hugo, Jekyll or Eleventy."""
+    from textkin.exploring.related import by_post
+
+    table = tk.related(job.corpus, **given(options))
+    return Shown(table, plural(len(table.attrs["posts"]), "post"), essential=4, as_json=by_post(table))
+
+
+COMMANDS = [check, related]

@@ -1,0 +1,19 @@
+"""Count tags: each is one feature, present or not."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from textkin.core.recipe import Recipe
+from textkin.counting.counts import Counts
+
+
+def count_tags(tags: list[list[str]], metadata: pd.DataFrame, recipe: Recipe, inputs: Sequence[str] = ()) -> Counts:
+    terms = sorted({tag for own in tags for tag in own})
+    column = {term: position for position, term in enumerate(terms)}
+    columns = np.array([column[tag] for own in tags for tag in own], np.int32)
+    edges = np.cumsum([0, *map(len, tags)], dtype=np.int32)
+    matrix = sparse.csr_array((np.ones(len(columns), np.int64), columns, edges), shape=(len(tags), len(terms)))
+    return Counts(matrix, terms, metadata, recipe, inputs=inputs)

@@ -1,0 +1,1 @@
+"""Studies of a whole corpus. They return labelled results and draw nothing."""

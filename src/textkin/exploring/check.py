@@ -1,0 +1,124 @@
+"""`check`: what is in a corpus, and what may be wrong with it."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from textkin.core.errors import plural, silenced
+from textkin.core.recipe import Recipe, Stage, takes_settings
+from textkin.core.results import labelled
+from textkin.counting.count import count_corpus
+from textkin.counting.counts import Counts
+from textkin.measuring.measure import measure_of
+from textkin.measuring.search import nearest
+from textkin.reading.corpus import Corpus, Remark
+from textkin.reading.read import read
+from textkin.weighting.space import fit
+
+SHORT_TOKENS, SHORT_SHARE = 20, 0.02  # very short: under this many tokens, or this share of the median
+NEAR_OVERLAP = 0.6  # near duplicates share this much of their three-word runs
+_CANDIDATES, _CANDIDATE_SIMILARITY = 5, 0.6
+
+
+@dataclass(frozen=True, repr=False)
+class Checkup:
+    summary: dict[str, Any]
+    documents: pd.DataFrame  # document, tokens, types, format, encoding
+    findings: pd.DataFrame  # finding, document, detail
+
+    def __repr__(self) -> str:
+        return f"<Checkup {self.summary}; {plural(len(self.findings), 'finding')}>"
+
+
+@takes_settings(Stage.COUNTING)
+def check(source: Any, **settings: Any) -> Checkup:
+    """Sizes and encodings, and the texts that are skipped, unreadable, empty, very short, duplicated or unmatched."""
+    with silenced():
+        corpus = read(source, **settings if isinstance(source, Corpus) else {"skip_bad": True} | settings)
+        corpus = replace(corpus, recipe=replace(corpus.recipe, chunk=None))
+        return check_counts(corpus, count_corpus(corpus))
+
+
+def check_counts(corpus: Corpus, counts: Counts) -> Checkup:
+    remarks, ids = list(corpus.remarks), corpus.ids
+    documents = pd.DataFrame({"document": ids})
+    summary: dict[str, Any] = {"documents": len(ids)}
+    if counts.is_table:
+        summary["columns"] = len(counts.terms)
+        remarks += _duplicates(ids, {row: values.tobytes() for row, values in enumerate(np.asarray(counts.matrix))})
+    else:
+        lengths = counts.lengths
+        documents = documents.assign(
+            tokens=lengths,
+            types=np.diff(counts.matrix.indptr),
+            format=[each.format.name if not isinstance(each.source, bytes) else None for each in corpus.documents],
+            encoding=[each.encoding for each in corpus.documents],
+        )
+        summary |= {
+            "tokens": int(lengths.sum()),
+            "types": len(counts.terms),
+            "shortest": int(lengths.min()),
+            "median": float(np.median(lengths)),
+            "longest": int(lengths.max()),
+            "formats": documents["format"].value_counts().to_dict(),
+            "encodings": documents["encoding"].value_counts().to_dict(),
+        }
+        short = max(min(SHORT_TOKENS, summary["median"] / 2), SHORT_SHARE * summary["median"])
+        remarks += [
+            Remark("very short" if length else "empty", id, plural(length, "token"))
+            for id, length in zip(ids, lengths.tolist(), strict=True)
+            if length < short or not length
+        ]
+        remarks += [
+            Remark("encoding", each.id, f"read as {each.encoding}; if accents look wrong, give --encoding")
+            for each in corpus.documents
+            if each.encoding and not each.encoding.startswith("utf")
+        ]
+        remarks += _copies(corpus, counts)
+    findings = pd.DataFrame(remarks, columns=["finding", "document", "detail"])
+    return Checkup(summary, labelled(documents, corpus.recipe), labelled(findings, corpus.recipe))
+
+
+def _copies(corpus: Corpus, counts: Counts) -> list[Remark]:
+    """Topic neighbors are the candidates; only their texts are read again."""
+    filled = np.flatnonzero(counts.lengths)
+    if len(filled) < 2 or counts.recipe.features == "tags":
+        return []
+    rules = Recipe(features=counts.recipe.features, threads=counts.recipe.threads)
+    space = fit(replace(counts.take(filled), recipe=rules))
+    measure = measure_of(space)
+    found, distances = nearest(
+        measure, measure.rows, np.arange(len(space)), space.by_id, min(_CANDIDATES, len(space) - 1)
+    )
+    rows, places = np.nonzero(distances <= 1 - _CANDIDATE_SIMILARITY)
+    pairs = np.unique(np.sort(np.column_stack([filled[rows], filled[found[rows, places]]]), axis=1), axis=0)
+    digests = {
+        row: hashlib.sha256(b" ".join(corpus.documents[row].utf8().split())).digest()
+        for row in filled[distances[:, 0] == 0].tolist()
+    }
+    ids = corpus.ids
+    remarks = _duplicates(ids, digests)
+    copies = {remark.name for remark in remarks}
+    pairs = pairs[[ids[a] not in copies and ids[b] not in copies for a, b in pairs.tolist()]]
+    if len(pairs):
+        involved, local = np.unique(pairs, return_inverse=True)
+        runs = count_corpus(replace(corpus.take(involved), recipe=replace(rules, features="words", ngram="3")))
+        held = runs.matrix.astype(bool).astype(np.int32)
+        a, b = (held[side] for side in local.reshape(pairs.shape).T)
+        shared = a.multiply(b).sum(axis=1)
+        overlaps = shared / np.maximum(a.sum(axis=1) + b.sum(axis=1) - shared, 1)
+        remarks += [
+            Remark("near duplicate", ids[second], f"shares {overlap:.0%} of its three-word runs with {ids[first]}")
+            for (first, second), overlap in zip(pairs.tolist(), overlaps, strict=True)
+            if overlap >= NEAR_OVERLAP
+        ]
+    return remarks
+
+
+def _duplicates(ids: list[Any], digests: dict[int, bytes]) -> list[Remark]:
+    first: dict[bytes, int] = {}
+    originals = {row: first.setdefault(digest, row) for row, digest in digests.items()}
+    return [Remark("duplicate", ids[row], f"the same as {ids[own]}") for row, own in originals.items() if own != row]

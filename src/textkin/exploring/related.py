@@ -1,0 +1,183 @@
+"""`related`: for each post, the others that a reader might want next."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from textkin.core import arrays, parsers
+from textkin.core.arrays import Matrix
+from textkin.core.errors import TextkinError, listing, notice, plural, silenced
+from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.results import labelled
+from textkin.counting.count import count_corpus
+from textkin.counting.counts import Counts
+from textkin.counting.tags import count_tags
+from textkin.counting.wordlists import likely_function_words
+from textkin.measuring.measure import measure_of
+from textkin.measuring.search import nearest
+from textkin.reading.corpus import Corpus
+from textkin.reading.documents import Document
+from textkin.reading.grid import cell_text, find_name
+from textkin.reading.read import read
+from textkin.reading.tags import tag_sets
+from textkin.weighting.space import fit, weigh
+
+SHOWN_WORDS = 5
+COLUMNS = ["document", "rank", "neighbor", "score", "title", "link", "words", "tags"]
+
+
+@takes_settings(Stage.SELECTING)
+def related(
+    source: Any,
+    *,
+    k: int = 5,
+    min_score: float = 0.06,
+    tag_weight: float = 0.3,
+    link_pattern: str = "/{slug}/",
+    **settings: Any,
+) -> pd.DataFrame:
+    """Up to k related posts for each, with `score`, `title`, `link`, and the shared `words` and `tags`.
+
+    Drafts are left out. `.attrs["posts"]` lists every post, also those with nothing related.
+    """
+    k = parse_as("k", parsers.whole(1), k)
+    min_score, tag_weight = (
+        parse_as("min_score", parsers.share, min_score),
+        parse_as("tag_weight", parsers.share, tag_weight),
+    )
+    corpus = _published(read(source, **settings))
+    ids, metadata = corpus.ids, corpus.metadata
+    titles = _first_of(metadata, "title")
+    links = [
+        _link(link, id, slug, link_pattern)
+        for link, id, slug in zip(
+            _first_of(metadata, "link", "url", "permalink"), ids, _first_of(metadata, "slug"), strict=True
+        )
+    ]
+    words, word_names = _word_vectors(corpus, titles)
+    tags, tag_names = _tag_vectors(corpus)
+    # The cosine of these rows is the weighted mean of the two cosines; a post without tags goes by its words.
+    blend = arrays.unit_rows(sparse.hstack([words * np.sqrt(1 - tag_weight), tags * np.sqrt(tag_weight)], "csr"))
+    rows = []
+    if len(ids) > 1 and blend.nnz:
+        measure = measure_of(weigh(blend, threads=corpus.recipe.threads))
+        order = np.array(sorted(range(len(ids)), key=ids.__getitem__))
+        found, distances = nearest(measure, measure.rows, np.arange(len(ids)), order, min(k + 3, len(ids) - 1))
+        for post, (others, scores) in enumerate(zip(found.tolist(), (1 - distances).tolist(), strict=True)):
+            seen = [links[post]]  # one post may be in several feeds
+            for other, score in zip(others, scores, strict=True):
+                if score >= max(min_score, 1e-9) and len(seen) <= k and (links[other] not in seen or not links[other]):
+                    shared = (
+                        _shared(words, word_names, post, other)[:SHOWN_WORDS],
+                        _shared(tags, tag_names, post, other),
+                    )
+                    rows.append(
+                        (ids[post], len(seen), ids[other], score, titles[other] or ids[other], links[other], *shared)
+                    )
+                    seen.append(links[other])
+    return labelled(pd.DataFrame(rows, columns=COLUMNS), corpus.recipe, posts=ids)
+
+
+def by_post(table: pd.DataFrame) -> dict[str, list[dict[str, Any]]]:
+    """The form that a site generator loads: each post's id, with its related posts."""
+    posts: dict[str, list[dict[str, Any]]] = {id: [] for id in table.attrs["posts"]}
+    for post, _, id, score, title, link, words, tags in table.itertuples(index=False):
+        posts[post].append(
+            {"id": id, "title": title, "link": link, "score": round(score, 4), "words": words, "tags": tags}
+        )
+    return posts
+
+
+def _published(corpus: Corpus) -> Corpus:
+    """Naming a draft among the related posts would publish its title."""
+    if corpus.values is not None:
+        raise TextkinError("related compares posts, and this is a table of numbers. Use neighbors.")
+    flags = zip(corpus.ids, _first_of(corpus.metadata, "draft"), _first_of(corpus.metadata, "published"), strict=True)
+    hidden = np.array(
+        [
+            draft.lower() in ("true", "yes", "1")
+            or published.lower() in ("false", "no", "0")
+            or bool(re.search(r"(^|/)(_drafts/|_index$)", id))
+            for id, draft, published in flags
+        ]
+    )
+    if hidden.all():
+        raise TextkinError("Every post is a draft, so there is nothing to relate. Publish some first.")
+    if hidden.any():
+        names = corpus.listed.index[hidden]
+        notice(f"Left out {plural(len(names), 'draft or list page')}: {listing(names)}.")
+    return corpus.take(np.flatnonzero(~hidden))
+
+
+def _first_of(metadata: pd.DataFrame, *names: str) -> list[str]:
+    found = [metadata[name].tolist() for each in names if (name := find_name(each, metadata.columns)) is not None]
+    return [next(filter(None, map(cell_text, cells)), "") for cells in zip(*found, [None] * len(metadata), strict=True)]
+
+
+def _link(own: str, id: str, slug: str, pattern: str) -> str:
+    """A link that would run a script is left blank."""
+    path = re.sub(r"(^|/)_posts/|(?<=.)/index$", lambda found: found[1] or "", id)
+    dated = re.search(r"(?:^|/)(\d{4})-(\d\d)-(\d\d)-(?=[^/]+$)", path)
+    folder, _, name = path.rpartition("/")
+    parts = dict(zip(("year", "month", "day"), dated.groups() if dated else ("",) * 3, strict=True))
+    parts |= {"id": id, "slug": (folder and folder + "/") + (slug or name[11 if dated else 0 :])}
+    link = own.strip() or re.sub(r"\{(\w+)\}", lambda found: parts.get(found[1], found[0]), pattern)
+    return link if re.match(r"https?://|[^:]*([/?#]|$)", link, re.IGNORECASE) else ""
+
+
+def _word_vectors(corpus: Corpus, titles: list[str]) -> tuple[Matrix, list[str]]:
+    recipe = replace(corpus.recipe, features="words", chunk=None, preset=None, metric=None, p=None)
+    titled = [
+        _Titled(each.id, each.source, each.recipe, each.format, title=title)
+        for each, title in zip(corpus.documents, titles, strict=True)
+    ]
+    counts = count_corpus(replace(corpus, documents=titled, recipe=recipe, listed=corpus.metadata))
+    if recipe.stop_words is None and counts.terms:
+        common = likely_function_words(counts)
+        counts = counts.take_columns(
+            np.flatnonzero([term not in common and not term.isdecimal() for term in counts.terms])
+        )
+    return _vectors(replace(counts, whole=None))
+
+
+class _Titled(Document):
+    def __init__(self, *fields: Any, title: str) -> None:
+        super().__init__(*fields)
+        self.title, self.fields = title, {}
+
+    def utf8(self) -> bytes:
+        return self.title.replace("\0", " ").encode(errors="replace") + b"\n" + super().utf8()
+
+
+def _tag_vectors(corpus: Corpus) -> tuple[Matrix, list[str]]:
+    counts = count_tags(tag_sets(corpus.metadata), corpus.metadata, corpus.recipe)
+    held = arrays.document_frequencies(counts.matrix)
+    # A tag on nearly every post, such as "post" or "Uncategorized", relates none of them.
+    telling = ((held < 0.8 * len(counts)) | (held < 3)) & np.array(
+        [tag != "uncategorized" for tag in counts.terms], bool
+    )
+    return arrays.unit_rows(
+        arrays.scaled_columns(counts.matrix, telling * np.log((len(counts) + 1) / held))
+    ), counts.terms
+
+
+def _vectors(counts: Counts) -> tuple[Matrix, list[str]]:
+    """Unit rows, and a row of zeros for a post without words."""
+    filled = np.flatnonzero(counts.lengths)
+    if not len(filled):
+        return sparse.csr_array((len(counts), 1)), [""]
+    with silenced():
+        space = fit(counts)
+    placing = sparse.csr_array((np.ones(len(filled)), (filled, np.arange(len(filled)))), (len(counts), len(filled)))
+    return placing @ arrays.unit_rows(sparse.csr_array(space.matrix)), space.terms
+
+
+def _shared(vectors: Matrix, names: list[str], a: int, b: int) -> list[str]:
+    one, other = (slice(vectors.indptr[row], vectors.indptr[row + 1]) for row in (a, b))
+    columns, in_one, in_other = np.intersect1d(vectors.indices[one], vectors.indices[other], True, return_indices=True)
+    products = vectors.data[one][in_one] * vectors.data[other][in_other]
+    return [names[columns[place]] for place in np.argsort(-products, kind="stable") if products[place] > 0]

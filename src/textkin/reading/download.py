@@ -1,0 +1,42 @@
+"""Fetch the one address that the user gave."""
+
+import http.client
+import re
+import time
+import urllib.error
+import urllib.request
+from urllib.parse import urlsplit
+
+from textkin.core.errors import TextkinError
+from textkin.reading.files import File
+
+PATIENCE = 15  # seconds of silence
+LONGEST_WAIT = 60  # seconds in all
+LARGEST_DOWNLOAD = 2**26
+
+
+def download(url: str) -> File:
+    opener = urllib.request.OpenerDirector()  # http(s) alone, also after a redirect
+    request = urllib.request
+    for handler in (request.ProxyHandler, request.HTTPHandler, request.HTTPSHandler, request.UnknownHandler):
+        opener.add_handler(handler())
+    for handler in (request.HTTPRedirectHandler, request.HTTPDefaultErrorHandler, request.HTTPErrorProcessor):  # type: ignore[assignment]
+        opener.add_handler(handler())
+    opener.addheaders = [("User-Agent", "textkin")]
+    deadline, body = time.monotonic() + LONGEST_WAIT, bytearray()
+    try:
+        with opener.open(url, timeout=PATIENCE) as response:
+            while part := response.read1(2**16):
+                body += part
+                if max(len(body), response.length or 0) > LARGEST_DOWNLOAD:
+                    raise OSError(f"it is larger than the limit of {LARGEST_DOWNLOAD >> 20} MB")
+                if time.monotonic() > deadline:
+                    raise OSError(f"it took more than {LONGEST_WAIT} seconds")
+            if response.length:
+                raise OSError("the answer broke off")
+    except (OSError, ValueError, http.client.HTTPException) as error:
+        problem = error if isinstance(error, urllib.error.HTTPError) else getattr(error, "reason", error)
+        raise TextkinError(f"{url} cannot be fetched: {problem}. Check the address, or save it as a file.") from None
+    parts, content = urlsplit(url), bytes(body)
+    name = re.sub(r"[^\w.]+", "-", f"{parts.hostname}{parts.path} {parts.query}").strip("-")
+    return File(url, name, len(content), opener=lambda most: content if most < 0 else content[:most])

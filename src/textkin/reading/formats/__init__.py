@@ -1,0 +1,1 @@
+"""One small reader for each format. `catalog` lists them and tells them apart."""

@@ -1,0 +1,49 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from textkin.core.errors import TextkinError, listing, notice
+from textkin.core.recipe import Recipe
+from textkin.reading.files import File
+from textkin.reading.formats.archives import opened_zip
+from textkin.reading.grid import Table, cell_text, table_of_rows
+
+MOST_CELLS = 50_000_000  # in the rectangle that a sheet's cells span
+
+
+def read_workbook(file: File, recipe: Recipe) -> Table:
+    if file.read(2) == b"PK":
+        with opened_zip(file, "a workbook") as archive:
+            _check_span(archive, file.path)
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.read()))
+        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+    except CalamineError as error:
+        raise TextkinError(f"{file.path} cannot be read as a workbook: {error}. Save it anew as .xlsx.") from None
+    # A cover sheet or a page of notes may come before the data.
+    name = max(sheets, key=lambda name: sheets[name].height * sheets[name].width)
+    if others := [other for other, sheet in sheets.items() if other != name and sheet.height]:
+        notice(f"{file.path}: reading the largest sheet, {name!r}, and not {listing(others)}.")
+    rows = sheets[name].to_python(skip_empty_area=False)
+    numbered = [
+        (number, [cell if type(cell) is str else cell_text(cell) for cell in row]) for number, row in enumerate(rows, 1)
+    ]
+    return table_of_rows(numbered, file.path, row_word="row")
+
+
+def _check_span(archive: zipfile.ZipFile, origin: str) -> None:
+    """Two far corners make a tiny file, and the reader would allocate everything between them."""
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+            markup = archive.read(name)
+            wide = set(re.findall(rb'<c r="([A-Z]{2,3})\d', markup)) or {b"Z"}
+            columns = max(
+                sum((letter - 64) * 26**place for place, letter in enumerate(reversed(each))) for each in wide
+            )
+            last = re.match(rb'<c r="[A-Z]+(\d+)', markup[max(markup.rfind(b'<c r="'), 0) :])
+            if last and columns * int(last[1]) > MOST_CELLS:
+                raise TextkinError(f"{origin} has a sheet that spans over {MOST_CELLS:,} cells. Save it as CSV.")

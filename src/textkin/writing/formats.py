@@ -1,0 +1,21 @@
+"""The names of the output formats."""
+
+import os
+
+from textkin.core import parsers
+from textkin.core.errors import TextkinError
+from textkin.core.recipe import parse_as
+
+FORMATS = ("table", "csv", "tsv", "json", "xlsx", "parquet", "stylo", "wordlist")
+BINARY_FORMATS = ("xlsx", "parquet")
+_BY_FILE_NAME = {"table_with_frequencies.txt": "stylo", "wordlist.txt": "wordlist"}
+
+
+def format_for(named: str | None, path: str | None) -> str:
+    if named:
+        return parse_as("format", parsers.one_of(FORMATS), named)
+    name = os.path.basename(path or "").lower()
+    ending = os.path.splitext(name)[1][1:]
+    if ending not in (*FORMATS, "", "txt"):
+        raise TextkinError(f"The format of {path} is not plain from its name. Add --format {'|'.join(FORMATS)}.")
+    return ending if ending in FORMATS else _BY_FILE_NAME.get(name, "table")

@@ -1,0 +1,53 @@
+"""XLSX and Parquet."""
+
+from typing import BinaryIO
+
+import pandas as pd
+
+from textkin.core.errors import TextkinError, extra
+from textkin.reading.grid import cell_text
+from textkin.writing.data import plain_rows
+
+MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 1_048_575, 16_384, 32_767
+
+
+def write_xlsx(frame: pd.DataFrame, stream: BinaryIO) -> None:
+    import xlsxwriter
+
+    if len(frame) > MOST_ROWS or frame.shape[1] > MOST_COLUMNS:
+        raise TextkinError(
+            f"A table of {len(frame):,} × {frame.shape[1]:,} does not fit in a sheet. Write CSV or Parquet."
+        )
+    with xlsxwriter.Workbook(stream, {"in_memory": True, "nan_inf_to_errors": True}) as book:
+        sheet, bold = book.add_worksheet("textkin"), book.add_format({"bold": True})
+        sheet.freeze_panes(1, 0)
+        for column, name in enumerate(frame.columns):
+            sheet.write_string(0, column, str(name), bold)
+        rows = (row for batch in plain_rows(frame, _text) for row in batch)
+        for number, row in enumerate(rows, 1):
+            for column, value in enumerate(row):
+                # A string written as a string is never a formula or a link.
+                if isinstance(value, str):
+                    sheet.write_string(number, column, value)
+                elif value is not None:
+                    sheet.write(number, column, value)
+
+
+def _text(value: object) -> object:
+    text = ", ".join(map(str, value)) if isinstance(value, list) else value
+    if text is None or isinstance(text, int | float):
+        return text
+    if len(str(text)) > LONGEST_CELL:
+        raise TextkinError(f"A cell has more than the {LONGEST_CELL:,} characters that Excel holds. Write CSV.")
+    return str(text)
+
+
+def write_parquet(frame: pd.DataFrame, stream: BinaryIO) -> None:
+    extra("pyarrow", "parquet", "Writing Parquet")
+    frame = frame.rename(columns=str)
+    for name in frame.columns:
+        if pd.api.types.infer_dtype(frame[name]) in ("mixed", "mixed-integer") and not all(
+            isinstance(cell, list) for cell in frame[name].dropna()
+        ):
+            frame[name] = frame[name].map(cell_text, na_action="ignore")
+    frame.to_parquet(stream, index=False)

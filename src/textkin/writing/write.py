@@ -1,0 +1,50 @@
+"""`write`: a result becomes a file, in the format that its name calls for."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import Any, BinaryIO
+
+import pandas as pd
+
+from textkin.core.atomic import check_target, replacing
+from textkin.core.errors import TextkinError
+from textkin.counting.counts import Counts
+from textkin.writing import data, spreadsheets, stylo
+from textkin.writing.formats import format_for
+
+_OF_TABLES: dict[str, Callable[[pd.DataFrame, BinaryIO], None]] = {
+    "csv": data.write_csv,
+    "tsv": partial(data.write_csv, separator="\t"),
+    "json": data.write_json,
+    "xlsx": spreadsheets.write_xlsx,
+    "parquet": spreadsheets.write_parquet,
+}
+_OF_COUNTS: dict[str, Callable[[Counts, BinaryIO], None]] = {
+    "stylo": stylo.write_frequencies,
+    "wordlist": stylo.write_wordlist,
+}
+
+
+def write(result: Any, path: str | os.PathLike[str], format: str | None = None) -> None:
+    """Save a result as csv, tsv, json, xlsx or parquet; or Counts as stylo's `stylo` table or `wordlist`."""
+    path = os.fspath(path)
+    check_target(path, getattr(result, "inputs", ()))
+    chosen = format_for(format, path)
+    with replacing(path) as stream:
+        write_to(stream, result, "csv" if chosen == "table" else chosen)
+
+
+def write_to(stream: BinaryIO, result: Any, format: str) -> None:
+    if format in _OF_TABLES:
+        _OF_TABLES[format](as_table(result), stream)
+    elif format in _OF_COUNTS and isinstance(result, Counts):
+        _OF_COUNTS[format](result, stream)
+    else:
+        raise TextkinError(f"This result cannot be written as {format}. Choose from: {', '.join(_OF_TABLES)}.")
+
+
+def as_table(result: Any) -> pd.DataFrame:
+    """The result's rows, with any row labels as a first column."""
+    frame = result if isinstance(result, pd.DataFrame) else result.to_frame()
+    return frame.reset_index(allow_duplicates=True) if frame.index.name else frame

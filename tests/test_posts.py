@@ -1,0 +1,125 @@
+import json
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from helpers import texts_of
+
+import textkin as tk
+from textkin.reading import download
+
+RSS = """\n <?xml version="1.0"?><rss version="2.0"><channel><title>Blog</title>
+<item><title>Rye &amp; spelt</title><link>https://example.org/2020/rye/</link><category>Bread</category>
+<pubDate>Fri, 31 Jan 2020 10:00:00 GMT</pubDate><description>&lt;p&gt;The sourdough needs rye&lt;/p&gt;flour</description></item>
+<item><title>Loaves</title><link>javascript:alert(1)</link><category>bread</category>
+<description>My sourdough flour&nbsp;is here</description></item>
+<item><title>Gears</title><link>https://example.org/gears.html</link><description>The chain is on my bicycle</description></item>
+</channel></rss>"""
+ATOM = """<feed xmlns="http://www.w3.org/2005/Atom"><entry><title>Chains</title><link href="https://example.com/chains"/>
+<category term="cycling"/><content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml"><p>Oil the bicycle</p><p>chain</p></div></content></entry></feed>"""
+
+
+def test_feeds(folder):
+    top = folder({"blog.xml": RSS, "other.atom": ATOM})
+    assert texts_of(top / "other.atom") == {"chains": "Oil the bicycle chain"}
+    assert texts_of(top)["blog/rye"] == "The sourdough needs rye flour"
+    post = tk.read(top / "blog.xml", where="date>2020-01-01").metadata.loc["rye"]
+    assert post[["title", "date", "tags"]].tolist() == ["Rye & spelt", "2020-01-31", ["Bread"]]
+
+
+@pytest.fixture
+def server():
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            if self.path == "/slow":
+                time.sleep(1)
+                return
+            redirects = {"/moved": "/feed", "/elsewhere": "ftp://127.0.0.1:1/feed"}
+            self.send_response(302 if self.path in redirects else 200 if self.path == "/feed" else 404)
+            self.send_header("Location", redirects.get(self.path, ""))
+            self.end_headers()
+            self.wfile.write(RSS.encode())
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as httpd:
+        threading.Thread(target=httpd.serve_forever, args=(0.01,)).start()
+        yield f"http://127.0.0.1:{httpd.server_port}"
+        httpd.shutdown()
+
+
+def test_a_feed_by_its_address(server, cli, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    assert list(json.loads(cli("related", f"{server}/moved").out)) == ["rye", "alert(1)", "gears"]
+    assert "404" in cli("related", f"{server}/gone").err
+    assert "unknown url type: ftp" in cli("related", f"{server}/elsewhere").err
+    monkeypatch.setattr(download, "PATIENCE", 0.2)
+    assert "timed out" in cli("related", f"{server}/slow").err
+    monkeypatch.setattr(download, "LARGEST_DOWNLOAD", 100)
+    assert "larger than the limit" in cli("related", f"{server}/feed").err
+
+
+def test_related(folder, cli):
+    top = folder({"blog.xml": RSS, "other.atom": ATOM})
+    posts = json.loads(cli("related", top / "blog.xml").out)
+    assert posts["gears"] == []
+    (loaves,) = posts["rye"]
+    assert (loaves["title"], loaves["link"], loaves["words"], loaves["tags"]) == (
+        "Loaves",
+        "",
+        ["flour", "sourdough"],
+        ["bread"],
+    )
+    assert cli("related", top, "-o", top / "related.json").code == 0
+    assert cli("related", top, "-o", top / "related.json").err == ""
+    assert [post["link"] for post in json.loads((top / "related.json").read_text())["blog/gears"]] == [
+        "https://example.com/chains"
+    ]
+
+
+def test_the_score_blends_words_and_tags(folder):
+    source = folder({"blog.xml": RSS})
+    words, tags, blend = (tk.related(source, tag_weight=weight)["score"][0] for weight in (0, 1, 0.3))
+    assert (tags, blend) == pytest.approx((1, 0.7 * words + 0.3))
+
+
+def test_drafts_are_never_named(folder):
+    post = "---\ntitle: Bread\n{}\n---\nsourdough flour".format
+    files = {"_posts/2020-01-31-rye.md": post(""), "b.md": post("permalink: /own/"), "c.md": post("draft: true")}
+    table = tk.related(
+        folder(files | {"d.md": post("published: false"), "_drafts/e.md": post("")}), link_pattern="/{year}/{slug}.html"
+    )
+    assert table["link"].tolist() == ["/own/", "/2020/rye.html"]
+    assert table.attrs["posts"] == ["_posts/2020-01-31-rye", "b"]
+
+
+@pytest.mark.parametrize(
+    ("metric", "expected"),
+    [("euclidean", [3**0.5, 2, 7**0.5]), ("cosine", [1 - 0.70711, 1, 1 - 0.23570])],
+)
+def test_tag_queries(folder, cli, metric, expected):
+    tags = {"x": "a, B, c, d, e, two words", "y": "other", "z": "a, A, f, g, h, i, j"}
+    top = folder({f"{id}.md": f"---\ntags: [{own}]\n---\ntext" for id, own in tags.items()})
+
+    def distances(*settings):
+        rows = cli("neighbors", top, "--tags", "a,b,c", "--metric", metric, "--format", "csv", *settings).rows
+        return {row["neighbor"]: float(row["distance"]) for row in rows}
+
+    assert distances("--preset", "tags") == pytest.approx(dict(zip("xyz", expected, strict=True)), abs=1e-5)
+    assert distances("--where", "id!=x") == pytest.approx(dict(zip("yz", expected[1:], strict=True)), abs=1e-5)
+    assert tk.neighbors(tk.count(top), tags=["a", "b", "c"], metric=metric)["distance"].tolist() == pytest.approx(
+        sorted(expected), abs=1e-5
+    )
+
+
+def test_the_five_feeds(data):
+    for feed in data("feeds").iterdir():
+        counts, markup = tk.count(feed), feed.read_text("utf-8")
+        assert len(counts) == markup.count("</item>") + markup.count("</entry>")
+        assert counts.metadata["link"].str.startswith("http").all()
+        assert (
+            not {"href", "nbsp"} & set(counts.terms) or "Tender" in feed.name or "Trotter" in feed.name
+        )  # these quote HTML
+    assert len(tk.related(data("feeds"))) > 50
