@@ -138,6 +138,11 @@ def test_chunks_lose_nothing_and_remember_their_text(words, sizes):
     assert set(counts.metadata["author"]) == {"Eliot"}
 
 
+def test_dropping_the_remainder():
+    counts = tk.count(["a " * 27 + "b", "c " * 20, "d"], chunk=10, drop_remainder=True)
+    assert counts.lengths.tolist() == [10, 10, 10, 10, 1]
+
+
 def test_chunks_have_the_same_edges_whatever_is_counted():
     text = {"t": "the cat, the dog; the hen"}
     assert list(bags(tk.count(text, chunk=2, stop_words="en", punctuation=True)).values()) == [

@@ -13,26 +13,48 @@ _HOMES = {
     "Space": "weighting.space",
     "TextkinError": "core.errors",
     "Vectorizer": "weighting.vectorizer",
+    "chart": "charts.draw",
     "check": "exploring.check",
+    "compare": "exploring.compare",
     "count": "counting.count",
+    "dimensions": "exploring.dimensions",
     "distances": "measuring.distances",
     "explain": "measuring.explain",
+    "groups": "exploring.groups",
+    "heatmap": "exploring.heatmap",
+    "keywords": "exploring.keywords",
+    "kwic": "exploring.kwic",
+    "map": "exploring.maps",
     "neighbors": "measuring.neighbors",
+    "network": "exploring.network",
+    "outliers": "exploring.outliers",
     "read": "reading.read",
     "related": "exploring.related",
     "terms": "weighting.terms",
+    "tree": "exploring.trees",
     "weigh": "weighting.space",
     "write": "writing.write",
 }
-__all__ = list(_HOMES)
+__all__ = [name for name in _HOMES if name != "map"]  # `import *` must not hide the built-in
 
 if TYPE_CHECKING:
+    from textkin.charts.draw import chart as chart
     from textkin.core.errors import TextkinError as TextkinError
     from textkin.core.recipe import Recipe as Recipe
     from textkin.counting.count import count as count
     from textkin.counting.counts import Counts as Counts
     from textkin.exploring.check import check as check
+    from textkin.exploring.compare import compare as compare
+    from textkin.exploring.dimensions import dimensions as dimensions
+    from textkin.exploring.groups import groups as groups
+    from textkin.exploring.heatmap import heatmap as heatmap
+    from textkin.exploring.keywords import keywords as keywords
+    from textkin.exploring.kwic import kwic as kwic
+    from textkin.exploring.maps import map as map
+    from textkin.exploring.network import network as network
+    from textkin.exploring.outliers import outliers as outliers
     from textkin.exploring.related import related as related
+    from textkin.exploring.trees import tree as tree
     from textkin.measuring.distances import distances as distances
     from textkin.measuring.explain import explain as explain
     from textkin.measuring.neighbors import neighbors as neighbors
@@ -52,4 +74,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return list(_HOMES)

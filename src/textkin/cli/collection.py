@@ -3,7 +3,8 @@
 from click import Option
 
 import textkin as tk
-from textkin.cli.job import Job, Shown, command, given
+from textkin.cli.command import command
+from textkin.cli.job import Job, Shown, given
 from textkin.core.errors import plural, silenced
 from textkin.core.recipe import Stage
 

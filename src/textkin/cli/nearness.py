@@ -1,12 +1,14 @@
 """The commands of the main job: what is near a text, and why."""
 
 from pathlib import Path
+from typing import Any
 
 from click import Option
 from click import Path as PathType
 
 import textkin as tk
-from textkin.cli.job import Job, Shown, command
+from textkin.cli.command import command
+from textkin.cli.job import Job, Shown
 from textkin.core.recipe import Stage
 
 FILE = PathType(path_type=Path, readable=False)
@@ -14,7 +16,7 @@ FILE = PathType(path_type=Path, readable=False)
 
 def ids_in(job: Job, typed: tuple[str, ...]) -> list[str] | None:
     """Ids given one by one or with commas. An id may itself hold a comma."""
-    known = set(job.space.metadata.index) if any("," in each for each in typed) else set()
+    known = set(job.corpus.ids) if any("," in each for each in typed) else set()
     return [id.strip() for each in typed for id in ([each] if each in known else each.split(","))] or None
 
 
@@ -26,15 +28,16 @@ def ids_in(job: Job, typed: tuple[str, ...]) -> list[str] | None:
     Option(["--file"], metavar="FILE", type=FILE, help="Start from this file."),
     Option(["--tags"], metavar="TAG,TAG", help="Start from these tags, and compare by tags."),
     Option(["-k"], metavar="N", type=int, help="How many neighbors. 10 if not given."),
+    Option(["--other-texts"], is_flag=True, help="With --chunk, look among the passages of other texts alone."),
     one_of=["to", "text", "file", "tags"],
 )
 def neighbors(
-    job: Job, to: tuple[str, ...], text: str | None, file: Path | None, tags: str | None, k: int | None
+    job: Job, to: tuple[str, ...], text: str | None, file: Path | None, tags: str | None, **options: Any
 ) -> Shown:
     """List the texts nearest to one text, or to each."""
     if tags is not None:
         job.settings["features"] = "tags"
-    table = tk.neighbors(job.space, ids_in(job, to), text=text, file=job.other(file), tags=tags, k=k)
+    table = tk.neighbors(job.space, ids_in(job, to), text=text, file=job.other(file), tags=tags, **options)
     essential = list(table.columns).index("percentile") + 1
     footer = "The percentile is the percent of the corpus's pairs that are this close or closer."
     if table["document"].nunique() > 1:
@@ -61,7 +64,7 @@ def explain(job: Job, a: str, b: str, top: int) -> Shown:
         ranked = table[table[side] > 0].sort_values(side, ascending=False, kind="stable")
         caption = f"What {side} them (all terms sum to {table[side].sum():.4g}):"
         sections += [caption, ranked[["term", side, *table.columns[4:]]].head(top or len(ranked))]
-    return Shown(data, job.method(), sections=sections)
+    return Shown(data, job.method(), sections=sections, drawn=table)
 
 
 @command(

@@ -1,5 +1,6 @@
 """The flags that commands share, made from the recipe's settings."""
 
+from collections.abc import Collection
 from itertools import groupby
 from typing import Any
 
@@ -25,9 +26,11 @@ class GroupedCommand(click.Command):
                 formatter.write_dl([record for each in members if (record := each.get_help_record(ctx))])
 
 
-def shared_options(last: Stage) -> list[click.Parameter]:
+def shared_options(last: Stage, own: Collection[str | None]) -> list[click.Parameter]:
     options: list[click.Parameter] = []
     for name, setting in SETTINGS.items():
+        if name in own:
+            continue
         # Later steps' flags are accepted unseen, so that one set of flags serves every command.
         common = {"help": setting.help, "hidden": last < setting.stage < Stage.RUNNING}
         kind = {"is_flag": True, "default": None} if setting.metavar is None else {"metavar": setting.metavar}
@@ -43,6 +46,7 @@ def shared_options(last: Stage) -> list[click.Parameter]:
             metavar="NAME",
             help=f"{', '.join(FORMATS)}. By default, as the -o file ends.",
         ),
+        GroupedOption("Running", "--table", metavar="NAME", help="Of a result with several tables, write this one."),
         GroupedOption("Running", "-o", "--output", metavar="FILE", help="Write the result to this file."),
         GroupedOption("Running", "-q", "--quiet", is_flag=True, help="Show no progress and no notices."),
     ]

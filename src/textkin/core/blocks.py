@@ -20,8 +20,8 @@ def map_blocks(
     function: Callable[[Block], Result], blocks: Sequence[Block], label: str, threads: int | None = None
 ) -> list[Result]:
     """The results in the blocks' order. An error in one block cancels those not yet begun."""
-    report = on_progress.get()
-    workers = min(threads or _usable_cores(), len(blocks))
+    report = on_progress.get() if label else lambda *_: None
+    workers = min(threads or usable_cores(), len(blocks))
     results = []
     pool = ThreadPoolExecutor(max(workers, 1))
     try:
@@ -33,11 +33,23 @@ def map_blocks(
     return results
 
 
+def tracked(steps: Sequence[Block], label: str) -> Iterator[Block]:
+    """Go through the steps of a long job, showing its progress in place of that of the work inside each."""
+    report = on_progress.get()
+    for done, step in enumerate(steps, 1):
+        on_progress.set(lambda *_: None)
+        try:
+            yield step
+        finally:
+            on_progress.set(report)
+        report(label, done, len(steps))
+
+
 def slices(length: int, step: int) -> list[slice]:
     return [slice(start, min(start + step, length)) for start in range(0, length, step)]
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

@@ -8,6 +8,7 @@ import math
 import os
 import re
 from collections.abc import Callable, Collection, Mapping
+from decimal import Decimal
 from numbers import Real
 from typing import Any
 
@@ -48,6 +49,35 @@ def power(value: Any) -> float:
     if not number > 0:
         raise ValueError(f"takes a number above 0, such as 0.5 or 3, not {value!r}.")
     return number
+
+
+def dimensions(value: Any) -> int | str:
+    return "auto" if str(value).strip().lower() == "auto" else whole(1)(value)
+
+
+LONGEST_SERIES = 10_000
+
+
+def series(of_one: Callable[[Any], Any]) -> Callable[[Any], list[Any]]:
+    """One number, several with commas, or FIRST:LAST:STEP with both ends included."""
+
+    def parse(value: Any) -> list[Any]:
+        items: list[Any] = []
+        for part in value.split(",") if isinstance(value, str) else [value] if isinstance(value, Real) else value:
+            try:
+                ends = [Decimal(number.strip(" %")) for number in str(part).split(":")]
+                first, last, step = ends if len(ends) > 1 else (ends[0], ends[0], Decimal(1))
+                steps = 0 if first == last else int((last - first) / step)
+            except (ArithmeticError, ValueError):
+                raise ValueError(f"takes numbers as in 100,200 or 100:1000:100, not {value!r}.") from None
+            if not 0 <= steps < LONGEST_SERIES - len(items):
+                raise ValueError(f"takes a rising range of up to {LONGEST_SERIES:,} numbers, not {value!r}.")
+            items += [of_one(f"{first + step * number:f}") for number in range(steps + 1)]
+        if not items:
+            raise ValueError("needs at least one number.")
+        return items
+
+    return parse
 
 
 def share(value: Any) -> float:

@@ -99,6 +99,7 @@ class Recipe:
     drop_numbers: bool = _switch(COUNTING, "Leave out numbers, such as 3.14, 12th and 1920s.")
     chunk: int | None = _declare(COUNTING, parsers.whole(1), "N",
         "Cut each text into passages of N words, and compare those.")
+    drop_remainder: bool = _switch(COUNTING, "Leave out the words after a text's last full passage, as stylo does.")
 
     mfw: int | None = _declare(SELECTING, parsers.whole(1), "N",
         "Keep the N most frequent terms (of a table: its first N columns).")
@@ -122,6 +123,9 @@ class Recipe:
         "topic (the default) compares what texts are about; style, how they are written; tags, their tags.")
     weight: str | None = _declare(WEIGHTING, parsers.one_of(WEIGHTS), "NAME",
         f"In place of a preset: {', '.join(WEIGHTS)}.")
+    lsa: int | str | None = _declare(WEIGHTING, parsers.dimensions, "N|auto",
+        "Reduce the weights to N dimensions by latent semantic analysis.")
+    lsa_unscaled: bool = _switch(WEIGHTING, "Give every LSA dimension the same weight.")
 
     metric: str | Callable[..., float] | None = _declare(MEASURING, _metric, "NAME",
         f"{', '.join(METRICS)}.")
@@ -194,7 +198,7 @@ class Recipe:
 
     def rules(self) -> dict[str, Any]:
         """The settings that decide what a term is."""
-        return {n: getattr(self, n) for n, s in SETTINGS.items() if s.stage == COUNTING and n != "chunk"}
+        return {n: getattr(self, n) for n, s in SETTINGS.items() if s.stage == COUNTING and n not in CHUNKING}
 
     def files(self) -> dict[str, str]:
         """The settings that name a file which exists, with its path."""
@@ -212,6 +216,8 @@ class Recipe:
 
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in dataclasses.fields(Recipe)}
+
+CHUNKING = ("chunk", "drop_remainder")
 
 
 def flag(name: str) -> str:
@@ -261,7 +267,11 @@ def takes_settings(last: Stage) -> Callable[[Function], Function]:
         taken = {n: s for n, s in SETTINGS.items() if s.stage <= last or s.stage == RUNNING}
         signature = inspect.signature(function)
         *own, rest = signature.parameters.values()
-        added = [inspect.Parameter(n, inspect.Parameter.KEYWORD_ONLY, default=None) for n in taken]
+        added = [
+            inspect.Parameter(n, inspect.Parameter.KEYWORD_ONLY, default=None)
+            for n in taken
+            if n not in signature.parameters
+        ]
         function.__signature__ = signature.replace(parameters=[*own, *added, rest])  # type: ignore[attr-defined]
         lines = "".join(f"\n    {name}: {setting.help}" for name, setting in taken.items())
         function.__doc__ = f"{inspect.getdoc(function)}\n\nSettings:{lines}"

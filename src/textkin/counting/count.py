@@ -66,6 +66,19 @@ def as_counts(source: Any, settings: dict[str, Any]) -> Counts:
     return counts
 
 
+def corpus_of(source: Any, settings: dict[str, Any], purpose: str) -> Corpus:
+    """The texts of a source, also if it is already counted or weighed."""
+    counts = getattr(source, "counts", source) if not isinstance(source, pd.DataFrame | pd.Series) else source
+    corpus = counts.corpus if isinstance(counts, Counts) else read(source, **settings)
+    if corpus is None or corpus.values is not None or corpus.recipe.features == "tags":
+        raise TextkinError(f"{purpose} needs the texts themselves, and this source has none. Give their folder.")
+    if not isinstance(counts, Counts):
+        return corpus
+    counts = counts.updated(settings)
+    ids = counts.metadata["parent"].unique() if counts.recipe.chunk else counts.metadata.index
+    return replace(corpus.take(corpus.listed.index.get_indexer(ids)), recipe=counts.recipe)
+
+
 def count_corpus(corpus: Corpus) -> Counts:
     recipe = corpus.recipe
     _check_features(corpus)
@@ -90,7 +103,7 @@ def count_corpus(corpus: Corpus) -> Counts:
         metadata = _chunk_metadata(metadata, np.concatenate([tally.rows_per_text for tally in tallies]))
     terms, matrix, capitals = merge(tallies, recipe.threads)
     inputs = list(dict.fromkeys([*corpus.inputs, *recipe.files().values()]))
-    return Counts(matrix, terms, metadata, recipe, capitals, inputs)
+    return Counts(matrix, terms, metadata, recipe, capitals, inputs, corpus=corpus)
 
 
 def _check_features(corpus: Corpus) -> None:

@@ -28,17 +28,40 @@ class Tally:
     capitals: Array
 
 
+@dataclass
+class Stream:
+    """The counted tokens of some texts in order, and the pieces they came from."""
+
+    terms: Array
+    capitals: Array
+    rows_per_text: Array
+    row_edges: Array  # each row's first token, and the one after its last
+    pieces: Array
+    piece_starts: Array
+    piece_ends: Array
+
+
 class Counter:
     """For one thread at a time."""
 
     def __init__(self, recipe: Recipe, stop_words: frozenset[str]) -> None:
         self._recipe = recipe
-        self._lexicon = Lexicon(recipe, stop_words)
+        self.lexicon = Lexicon(recipe, stop_words)
         self._ngrams = StringTable()
         self._running = np.zeros(0, np.int64)
         self._forget_pieces()
 
     def count(self, texts: list[bytes]) -> Tally:
+        stream = self.stream(texts)
+        row_starts, row_ends = stream.row_edges[:, 0].copy(), stream.row_edges[:, 1].copy()
+        if self._recipe.features == "chars" and len(stream.terms):
+            row_ends -= stream.terms[row_ends - 1] == self.lexicon.space
+        table, terms, capitals = self._as_ngrams(stream.terms, stream.capitals)
+        self._running = grown(self._running, table.size)
+        rows = _tally(terms, capitals, self._recipe.ngram_sizes[0], row_starts, row_ends, self._running)
+        return Tally(table, stream.rows_per_text, *(part.copy() for part in rows))
+
+    def stream(self, texts: list[bytes]) -> Stream:
         if self._pieces.offsets[self._pieces.size] > _PIECE_MEMORY:
             self._forget_pieces()
         data = joined(texts)
@@ -50,17 +73,14 @@ class Counter:
         terms, capitals, term_edges, word_starts, word_edges = _expand(
             numbers, np.searchsorted(starts, text_edges), self._token_edges, self._tokens
         )
-        rows_per_text, row_edges = np.ones(len(texts), np.int64), term_edges
+        rows = np.ones(len(texts), np.int64), np.column_stack([term_edges[:-1], term_edges[1:]])
         if self._recipe.chunk:
-            rows_per_text, row_edges = _chunks(term_edges, word_starts, word_edges, self._recipe.chunk)
-        row_starts, row_ends = row_edges[:-1], row_edges[1:]
-        if self._recipe.features == "chars" and len(terms):
-            row_ends = row_ends - (terms[row_ends - 1] == self._lexicon.space)
-        table, terms, capitals = self._as_ngrams(terms, capitals)
-        self._running = grown(self._running, table.size)
-        shortest = self._recipe.ngram_sizes[0]
-        rows = _tally(terms, capitals, shortest, row_starts, row_ends, self._running)
-        return Tally(table, rows_per_text, *(part.copy() for part in rows))
+            rows = _chunks(term_edges, word_starts, word_edges, self._recipe.chunk, self._recipe.drop_remainder)
+        return Stream(terms, capitals, *rows, numbers, starts, ends)
+
+    def counted_in(self, pieces: Array) -> Array:
+        """How many counted tokens each of these pieces has."""
+        return _counted_in(pieces, self._token_edges, self._tokens)
 
     def _cut(self, data: Array, text_edges: Array) -> tuple[Array, Array]:
         recipe = self._recipe
@@ -77,7 +97,7 @@ class Counter:
     def _learn_pieces(self, first: int) -> None:
         if first == self._pieces.size:
             return
-        tokens, ends = self._lexicon.tokens(self._pieces.text(first))
+        tokens, ends = self.lexicon.tokens(self._pieces.text(first))
         used = self._token_edges[first]
         self._tokens = grown(self._tokens, used + len(tokens))
         self._tokens[used : used + len(tokens)] = tokens
@@ -88,9 +108,9 @@ class Counter:
         """For each size, a row of the n-grams that start at each token, and whether they hold a capital."""
         sizes = self._recipe.ngram_sizes
         if sizes[-1] == 1:
-            return self._lexicon.terms, terms[None], capitals[None]
+            return self.lexicon.terms, terms[None], capitals[None]
         separator = b"" if self._recipe.features == "chars" else b" "
-        data, starts = self._lexicon.terms.spell(terms, separator)
+        data, starts = self.lexicon.terms.spell(terms, separator)
         ends = starts - 1 if separator else starts
         ngrams = np.empty((len(sizes), len(terms)), np.int32)
         any_capital = np.tile(capitals, (len(sizes), 1))
@@ -102,13 +122,28 @@ class Counter:
         return self._ngrams, ngrams, any_capital
 
 
-def _chunks(term_edges: Array, word_starts: Array, word_edges: Array, size: int) -> tuple[Array, Array]:
+def _chunks(
+    term_edges: Array, word_starts: Array, word_edges: Array, size: int, drop_remainder: bool
+) -> tuple[Array, Array]:
     """Chunks per text, and their edges. A remainder under half the size joins the chunk before it."""
-    per_text = np.maximum((np.diff(word_edges) + size // 2) // size, 1)
+    per_text = np.maximum((np.diff(word_edges) + (0 if drop_remainder else size // 2)) // size, 1)
     text = np.repeat(np.arange(len(per_text)), per_text)
     place = np.arange(len(text)) - (per_text.cumsum() - per_text)[text]
-    starts = np.where(place == 0, term_edges[text], word_starts[word_edges[text] + place * size])
-    return per_text, np.append(starts, term_edges[-1])
+    first = word_edges[text] + place * size
+    is_last = first + size >= word_edges[text + 1] if drop_remainder else place == per_text[text] - 1
+    starts = np.where(place == 0, term_edges[text], word_starts[first])
+    ends = np.where(is_last, term_edges[text + 1], word_starts.take(first + size, mode="clip"))
+    return per_text, np.column_stack([starts, ends])
+
+
+@kernel
+def _counted_in(numbers: Array, token_edges: Array, tokens: Array) -> Array:
+    counted = np.empty(len(numbers), np.int64)
+    for i, number in enumerate(numbers):
+        counted[i] = 0
+        for token in tokens[token_edges[number] : token_edges[number + 1]]:
+            counted[i] += token & IS_COUNTED != 0
+    return counted
 
 
 @kernel

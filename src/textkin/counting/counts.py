@@ -13,7 +13,7 @@ from textkin.core.arrays import Array, Matrix
 from textkin.core.errors import plural
 from textkin.core.recipe import Recipe, Stage
 from textkin.core.results import labelled
-from textkin.reading.corpus import describe
+from textkin.reading.corpus import Corpus, describe
 from textkin.reading.where import matching
 
 
@@ -31,6 +31,7 @@ class Counts:
     capitals: Matrix | None = None  # how many of each count began with a capital
     inputs: Sequence[str] = ()
     whole: "Counts | None" = None  # if terms were selected, the counts of all: frequencies are shares of those
+    corpus: Corpus | None = None  # where the texts can be read again
 
     @property
     def ids(self) -> list[Any]:
@@ -43,7 +44,12 @@ class Counts:
     @cached_property
     def lengths(self) -> Array:
         """Each document's number of counted tokens."""
-        return self.matrix.sum(axis=1)
+        return self.matrix.sum(axis=1) if self.whole is None else self.whole.lengths
+
+    @cached_property
+    def parents(self) -> Array:
+        """A number for each row that the chunks of one text share."""
+        return pd.factorize(self.metadata["parent"], sort=True)[0] if self.recipe.chunk else np.argsort(self.by_id)
 
     @cached_property
     def by_id(self) -> Array:
@@ -73,7 +79,7 @@ class Counts:
     def take_columns(self, columns: Array) -> "Counts":
         capitals = None if self.capitals is None else self.capitals[:, columns]
         terms = [self.terms[column] for column in columns.tolist()]
-        return replace(self, matrix=self.matrix[:, columns], capitals=capitals, terms=terms, whole=self)
+        return replace(self, matrix=self.matrix[:, columns], capitals=capitals, terms=terms, whole=self.whole or self)
 
     def to_frame(self) -> pd.DataFrame:
         """One row for each term of each document: `document`, `term`, `count`."""

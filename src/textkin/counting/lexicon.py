@@ -32,9 +32,16 @@ class Lexicon:
     def tokens(self, pieces: str) -> tuple[Array, Array]:
         """The tokens of these NUL-terminated pieces, and how many there are up to the end of each piece."""
         characters = Characters(pieces, self.recipe.language)
-        find = self._character_tokens if self.recipe.features == "chars" else self._word_tokens
-        starts, tokens = find(characters)
+        starts, _, tokens = self._find(characters)
         return tokens, np.searchsorted(starts, characters.piece_ends, "right")
+
+    def counted_spans(self, pieces: str) -> tuple[Array, Array]:
+        """Where the counted tokens start and end in the normalized text."""
+        starts, ends, tokens = self._find(Characters(pieces, self.recipe.language))
+        return starts[tokens & IS_COUNTED != 0], ends[tokens & IS_COUNTED != 0]
+
+    def _find(self, characters: Characters) -> tuple[Array, Array, Array]:
+        return (self._character_tokens if self.recipe.features == "chars" else self._word_tokens)(characters)
 
     def analyze(self, entries: list[str]) -> list[list[str]]:
         """The terms of each entry of a word list."""
@@ -46,7 +53,7 @@ class Lexicon:
         edges = np.append(0, counted.cumsum())[np.append(0, ends)].tolist()
         return [terms[start:end] for start, end in pairwise(edges)]
 
-    def _word_tokens(self, characters: Characters) -> tuple[Array, Array]:
+    def _word_tokens(self, characters: Characters) -> tuple[Array, Array, Array]:
         starts, ends = tokenizers.words(characters, self.recipe)
         flags = np.full(len(starts), IS_WORD | IS_COUNTED, np.int32)
         flags[_capitalized(characters, starts, ends)] |= IS_CAPITALIZED
@@ -60,13 +67,13 @@ class Lexicon:
             flags = np.insert(flags, places, IS_COUNTED)
         text = self._cased(characters)
         if not self._stemmer and not self._stop_words:
-            return starts, _number(self.terms, text, starts, ends) << FLAG_BITS | flags
+            return starts, ends, _number(self.terms, text, starts, ends) << FLAG_BITS | flags
         known = self._forms.size
         forms = _number(self._forms, text, starts, ends)
         self._learn_forms(known)
         terms = self._term_of_form[forms]
         flags[terms < 0] &= ~IS_COUNTED
-        return starts, np.maximum(terms, 0) << FLAG_BITS | flags
+        return starts, ends, np.maximum(terms, 0) << FLAG_BITS | flags
 
     def _learn_forms(self, first: int) -> None:
         text = self._forms.text(first)
@@ -78,17 +85,18 @@ class Lexicon:
         self._term_of_form = grown(self._term_of_form, self._forms.size)
         self._term_of_form[first : self._forms.size] = terms
 
-    def _character_tokens(self, characters: Characters) -> tuple[Array, Array]:
+    def _character_tokens(self, characters: Characters) -> tuple[Array, Array, Array]:
         starts, ends = tokenizers.single_characters(characters)
         tokens = _number(self.terms, self._cased(characters).replace("\0", " "), starts, ends)
         tokens[characters.are(SPACE)[starts]] = self.space
         tokens = tokens << FLAG_BITS | IS_COUNTED
         if not self.recipe.chunk:
-            return starts, tokens
+            return starts, ends, tokens
         # Chunks are measured in words, so an uncounted token marks where each word begins.
         word_starts, _ = tokenizers.words(characters, self.recipe)
         places = np.searchsorted(starts, word_starts)
-        return np.insert(starts, places, word_starts), np.insert(tokens, places, IS_WORD)
+        starts = np.insert(starts, places, word_starts)
+        return starts, starts + 1, np.insert(tokens, places, IS_WORD)
 
     @property
     def space(self) -> int:

@@ -13,7 +13,7 @@ from textkin.core.results import labelled
 from textkin.counting.count import count_corpus
 from textkin.counting.counts import Counts
 from textkin.measuring.measure import measure_of
-from textkin.measuring.search import nearest
+from textkin.measuring.search import nearest_rows
 from textkin.reading.corpus import Corpus, Remark
 from textkin.reading.read import read
 from textkin.weighting.space import fit
@@ -89,10 +89,7 @@ def _copies(corpus: Corpus, counts: Counts) -> list[Remark]:
         return []
     rules = Recipe(features=counts.recipe.features, threads=counts.recipe.threads)
     space = fit(replace(counts.take(filled), recipe=rules))
-    measure = measure_of(space)
-    found, distances = nearest(
-        measure, measure.rows, np.arange(len(space)), space.by_id, min(_CANDIDATES, len(space) - 1)
-    )
+    found, distances = nearest_rows(space, measure_of(space), _CANDIDATES)
     rows, places = np.nonzero(distances <= 1 - _CANDIDATE_SIMILARITY)
     pairs = np.unique(np.sort(np.column_stack([filled[rows], filled[found[rows, places]]]), axis=1), axis=0)
     digests = {

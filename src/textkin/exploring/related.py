@@ -66,7 +66,7 @@ def related(
     if len(ids) > 1 and blend.nnz:
         measure = measure_of(weigh(blend, threads=corpus.recipe.threads))
         order = np.array(sorted(range(len(ids)), key=ids.__getitem__))
-        found, distances = nearest(measure, measure.rows, np.arange(len(ids)), order, min(k + 3, len(ids) - 1))
+        found, distances = nearest(measure, measure.rows, order, min(k + 3, len(ids) - 1), (order, order))
         for post, (others, scores) in enumerate(zip(found.tolist(), (1 - distances).tolist(), strict=True)):
             seen = [links[post]]  # one post may be in several feeds
             for other, score in zip(others, scores, strict=True):

@@ -6,14 +6,11 @@ import numpy as np
 import pandas as pd
 
 from textkin.core import parsers
-from textkin.core.arrays import Array, dense_row, gathered
-from textkin.core.errors import TextkinError
-from textkin.core.metrics import Kernel
+from textkin.core.arrays import dense_row, gathered
 from textkin.core.recipe import Stage, parse_as, takes_settings
 from textkin.core.results import labelled
-from textkin.measuring.kernels import loops
+from textkin.measuring.contributions import joins_and_parts
 from textkin.measuring.measure import Measure, measure_of
-from textkin.measuring.steps import PREPARE
 from textkin.weighting.space import Space, weigh
 
 
@@ -31,13 +28,9 @@ def explain(source: Any, a: Any, b: Any, top: int = 0, **settings: Any) -> pd.Da
 
 def explain_rows(space: Space, measure: Measure, a: int, b: int) -> pd.DataFrame:
     distance = measure.pairs(measure.rows, measure.rows, np.array([a]), np.array([b]))
-    weights = np.stack([dense_row(space.matrix, a), dense_row(space.matrix, b)])
-    x, y = PREPARE[measure.metric.prepare](weights, measure.known).matrix
-    if measure.is_cosine:
-        joins, parts = x * y, np.square(x - y) / 2
-    else:
-        joins = np.minimum(np.abs(x), np.abs(y)) * (np.sign(x) == np.sign(y))
-        parts = _shares(measure, x, y, float(distance[0])) * distance
+    words = space.of_terms
+    weights = np.stack([dense_row(words.matrix, a), dense_row(words.matrix, b)])
+    joins, parts = joins_and_parts(space, measure, weights, float(distance[0]))
     contributions = joins if measure.is_cosine else parts
 
     counts = gathered(space.counts.matrix[[a, b]], space.columns)
@@ -45,7 +38,7 @@ def explain_rows(space: Space, measure: Measure, a: int, b: int) -> pd.DataFrame
     shown = np.flatnonzero(own.any(axis=0) | (joins != 0) | (parts != 0))
     shown = shown[np.lexsort((space.columns[shown], -contributions[shown]))]
     columns = {
-        "term": space.term_index[shown],
+        "term": words.term_index[shown],
         "contribution": contributions[shown],
         "joins": joins[shown],
         "parts": parts[shown],
@@ -58,30 +51,7 @@ def explain_rows(space: Space, measure: Measure, a: int, b: int) -> pd.DataFrame
         columns |= {"percent_a": percents[0], "percent_b": percents[1]}
     similarity = measure.similarity(distance)
     first, second = space.metadata.index[[a, b]].tolist()
-    facts = {"a": first, "b": second, "distance": float(distance[0])}
+    facts = {"kind": "explain", "a": first, "b": second, "distance": float(distance[0])}
     if similarity is not None:
         facts["similarity"] = float(similarity[0])
     return labelled(pd.DataFrame(columns), space.recipe, **facts)
-
-
-def _shares(measure: Measure, x: Array, y: Array, distance: float) -> Array:
-    """Each term's share of the distance."""
-    kernel, added = measure.metric.kernel, np.zeros(len(x))
-    if measure.function:
-        # Nothing is known of the function, so a term's part is what is saved by making it agree.
-        for term in np.flatnonzero(x != y):
-            agreeing = y.copy()
-            agreeing[term] = x[term]
-            added[term] = distance - measure.function(x.copy(), agreeing)
-        if not added.sum():
-            added = np.abs(x - y)
-    elif kernel == Kernel.LARGEST:
-        added[np.argmax(np.abs(x - y))] = 1
-    elif kernel == Kernel.POWER:
-        differences = np.abs(x - y)
-        added = (differences / (differences.max() or 1)) ** measure.p
-    else:
-        loops(kernel).terms(x, y, measure.p, added)
-    if distance and not added.sum():
-        raise TextkinError("These two texts differ in none of the chosen terms, so there is nothing to explain.")
-    return added / (added.sum() or 1)

@@ -15,13 +15,16 @@ _TIE_BITS = 12  # values that differ only in these last bits are equal: about on
 
 
 class Heaps:
-    """For each row, the k smallest values offered so far. Equal values go by `ranks`."""
+    """For each row, the k smallest values offered so far. Equal values go by `ranks`.
 
-    def __init__(self, rows: int, k: int, ranks: Array, own_columns: Array, dtype: Any) -> None:
+    `texts` numbers the rows and the columns; a column is never offered to a row with its own number.
+    """
+
+    def __init__(self, rows: int, k: int, ranks: Array, texts: tuple[Array, Array], dtype: Any) -> None:
         self.values = np.full((rows, k), np.inf)
         self.ranks = np.full((rows, k), np.iinfo(np.int64).max)
         self._bars = np.full(rows, np.inf, dtype)  # nothing above a row's bar can enter its heap
-        self._column_ranks, self._own_columns = ranks, own_columns
+        self._column_ranks, self._texts = ranks, texts
         self._locks = [threading.Lock() for _ in range(0, rows, HEIGHT)]
 
     def offer(self, rows: slice, columns: slice, tile: Array, both_ways: bool) -> None:
@@ -40,7 +43,7 @@ class Heaps:
                 both_ways,
                 column_bars,
                 self._column_ranks,
-                self._own_columns,
+                self._texts,
                 heaps,
             )
 
@@ -85,7 +88,7 @@ def _offer(
     both_ways: bool,
     column_bars: Array,
     ranks: Array,
-    own: Array,
+    texts: Any,
     heaps: Any,
 ) -> None:
     values, heap_ranks, bars = heaps
@@ -113,7 +116,7 @@ def _offer(
                     value: Any = np.int64(_tied_scalar(np.float64(exact).view(np.int64))).view(np.float64)
                     for side in range(2 if both_ways else 1):
                         heap = np.uint64(column if side else row)
-                        if exact <= bars[heap] and column != own[row]:
+                        if exact <= bars[heap] and texts[0][row] != texts[1][column]:
                             _push(values, heap_ranks, heap, value, ranks[np.uint64(row if side else column)])
                             bars[heap] = values[heap, 0] + abs(values[heap, 0]) * 2.0 ** (_TIE_BITS - 52)
             start, step = start + length, 2 * step

@@ -14,7 +14,7 @@ from textkin.core.results import labelled
 from textkin.counting.tags import count_tags
 from textkin.measuring.measure import measure_of
 from textkin.measuring.percentile import percentiles
-from textkin.measuring.search import nearest
+from textkin.measuring.search import nearest, nearest_rows
 from textkin.reading.grid import folded
 from textkin.reading.tags import tags_in
 from textkin.weighting.space import Space, weigh
@@ -31,12 +31,14 @@ def neighbors(
     file: Any = None,
     tags: Any = None,
     k: int | None = None,
+    other_texts: bool = False,
     **settings: Any,
 ) -> pd.DataFrame:
     """The k nearest documents (10 if not given), by exact search. With no query, those of every document.
 
     The source is a Space, or anything that `weigh` takes. The query is `to` (one id or several), `text`
     (a string), `file` (anything that `read` takes, such as a path or an array of new rows), or `tags`.
+    With `chunk`, `other_texts` keeps a passage from finding those of its own text.
     """
     if sum(query is not None for query in (to, text, file, tags)) > 1:
         raise TextkinError("Give one query: --to, --text, --file or --tags.")
@@ -49,17 +51,14 @@ def neighbors(
         space, new = _with_tags(space, tags)
     measure = measure_of(space, new)
     if new is not None:
-        queries, own_rows, names = measure.place(new), np.full(len(new), -1), new.metadata.index
+        names = new.metadata.index
+        found, distances = nearest(measure, measure.place(new), space.by_id, min(wanted, len(space)))
     else:
-        own_rows = np.arange(len(space)) if to is None else space.rows(to)
-        queries = measure.rows if to is None else measure.rows.take(own_rows)
-        names = space.metadata.index[own_rows]
-    available = len(space) - (new is None)
-    if not available:
-        raise TextkinError(f"{space.ids[0]!r} is the only text, so it has no neighbors. Give a folder with more.")
-    if k is not None and wanted > available:
-        notice(f"-k {wanted} asks for more than there is. Showing all {plural(available, 'neighbor')}.")
-    found, distances = nearest(measure, queries, own_rows, space.by_id, min(wanted, available))
+        rows = None if to is None else space.rows(to)
+        names = space.metadata.index if rows is None else space.metadata.index[rows]
+        found, distances = nearest_rows(space, measure, wanted, rows, other_texts)
+    if k is not None and wanted > found.shape[1]:
+        notice(f"-k {wanted} asks for more than there is. Showing all {plural(found.shape[1], 'neighbor')}.")
 
     columns = {
         "document": names.repeat(found.shape[1]),
@@ -72,7 +71,7 @@ def neighbors(
     facts = space.metadata.iloc[found.ravel()].reset_index(drop=True)
     facts = facts.rename(columns={name: f"neighbor_{name}" for name in columns})
     table = pd.DataFrame({name: values for name, values in columns.items() if values is not None})
-    return labelled(pd.concat([table, facts], axis=1), space.recipe)
+    return labelled(pd.concat([table, facts], axis=1), space.recipe, kind="neighbors")
 
 
 def _placed(space: Space, text: Any, file: Any) -> Space:
@@ -85,7 +84,7 @@ def _placed(space: Space, text: Any, file: Any) -> Space:
         strangers = new.metadata.index[gathered(new.counts.matrix, new.columns).sum(axis=1) == 0]
         if len(strangers) == len(new):
             raise TextkinError(
-                f"No word of {listing(strangers)} is among the {plural(len(space.terms), 'term')} compared. "
+                f"No word of {listing(strangers)} is among the {plural(len(space.of_terms.terms), 'term')} compared. "
                 "Try other words, or keep more terms."
             )
     return new

@@ -10,25 +10,27 @@ ALL_PAIRS_UP_TO = 600  # documents
 SAMPLED_PAIRS = 30_000
 
 
-def pair_distances(measure: Measure, by_id: Array, seed: int) -> Array:
-    """The sorted distances of every pair of known texts, or of a random sample of pairs."""
+def sampled_pairs(measure: Measure, by_id: Array, seed: int) -> tuple[Array, Array, Array]:
+    """Every pair of known texts, or a random sample of pairs: their rows and distances, nearest first."""
     key = ("pairs", seed, measure.takes_root)
     if key not in measure.cache:
         rows, texts = measure.rows, len(by_id)
         if texts <= (ALL_PAIRS_UP_TO // 3 if measure.function else ALL_PAIRS_UP_TO):
-            found = all_pairs(measure, rows, rows)[np.triu_indices(texts, 1)]
+            left, right = np.triu_indices(texts, 1)
+            found = all_pairs(measure, rows, rows)[left, right]
         else:
             random = np.random.default_rng(seed)
-            left = np.sort(random.integers(texts, size=SAMPLED_PAIRS))
-            right = (left + random.integers(1, texts, size=SAMPLED_PAIRS)) % texts
-            found = measure.many_pairs(rows, rows, by_id[left], by_id[right])
-        measure.cache[key] = np.sort(found)
+            first = np.sort(random.integers(texts, size=SAMPLED_PAIRS))
+            left, right = by_id[first], by_id[(first + random.integers(1, texts, size=SAMPLED_PAIRS)) % texts]
+            found = measure.many_pairs(rows, rows, left, right)
+        order = np.argsort(found)
+        measure.cache[key] = left[order], right[order], found[order]
     return measure.cache[key]
 
 
 def percentiles(measure: Measure, distances: Array, by_id: Array, seed: int) -> Array:
     """The percent of pairs that are as close as each distance, or closer."""
-    pairs = pair_distances(measure, by_id, seed)
+    pairs = sampled_pairs(measure, by_id, seed)[2]
     if not len(pairs):
         return np.full(distances.shape, 100.0)
     return 100 * np.searchsorted(pairs, distances + np.abs(distances) * 1e-11, "right") / len(pairs)

@@ -6,39 +6,54 @@ import numpy as np
 from scipy import sparse
 
 from textkin.core.arrays import Array, require_memory
+from textkin.core.errors import TextkinError
 from textkin.measuring.heaps import Heaps, tied
 from textkin.measuring.measure import Measure
 from textkin.measuring.steps import Rows
 from textkin.measuring.tiles import is_symmetric, sweep
+from textkin.weighting.space import Space
 
 _SPARE = 3  # candidates kept beyond k, so that float32 can prove that it missed none
 _WORTH_SCREENING = 2**20  # pairs
 
 
-def nearest(measure: Measure, queries: Rows, own_rows: Array, by_id: Array, k: int) -> tuple[Array, Array]:
-    """Each query's k nearest known rows, nearest first, and their distances.
+def nearest_rows(
+    space: Space, measure: Measure, k: int, rows: Array | None = None, other_texts: bool = False
+) -> tuple[Array, Array]:
+    """Up to k nearest rows of the space for each of these rows, or of all. `other_texts` bars a chunk's siblings."""
+    texts = space.counts.parents if other_texts else np.arange(len(space))
+    available = len(space) - np.bincount(texts).max()
+    if not available:
+        raise TextkinError(f"{space.ids[0]!r} is the only text, so it has no neighbors. Give a folder with more.")
+    queries, own = (measure.rows, texts) if rows is None else (measure.rows.take(rows), texts[rows])
+    return nearest(measure, queries, space.by_id, min(k, available), (own, texts))
 
-    `own_rows` has each query's own row, which is never its neighbor, or −1. Ties go by the order `by_id`.
+
+def nearest(
+    measure: Measure, queries: Rows, by_id: Array, k: int, texts: tuple[Array, Array] | None = None
+) -> tuple[Array, Array]:
+    """Each query's k nearest known rows, nearest first, and their distances. Ties go by the order `by_id`.
+
+    `texts` numbers the queries and the known rows: those with one number are not each other's neighbors.
     """
-    require_memory((len(own_rows), k), "Ask for fewer neighbors with -k.", cell_bytes=120)
+    own_texts, known_texts = texts or (np.full(len(queries.sizes), -1), np.zeros(len(by_id), np.int64))
+    available = len(by_id) - (np.bincount(known_texts).max() if texts else 0)
+    require_memory((len(own_texts), k), "Ask for fewer neighbors with -k.", cell_bytes=120)
     ranks = np.argsort(by_id)
     known = measure.rows
     can_screen = measure.is_cosine and not (np.nan_to_num(known.sizes).any() or np.nan_to_num(queries.sizes).any())
-    if (
-        can_screen
-        and k + _SPARE < len(ranks) - 1
-        and len(own_rows) > 64
-        and len(own_rows) * len(ranks) > _WORTH_SCREENING
-    ):
-        heaps = _swept(measure, queries, own_rows, ranks, k + _SPARE, rough=True)
+    if can_screen and k + _SPARE < available and len(own_texts) > 64 and len(own_texts) * len(ranks) > _WORTH_SCREENING:
+        heaps = _swept(measure, queries, (own_texts, known_texts), ranks, k + _SPARE, rough=True)
         order = np.argsort(heaps.values, axis=1)
         scores, found = (np.take_along_axis(each, order, 1) for each in (heaps.values, by_id[heaps.ranks]))
         in_reach = scores <= (scores[:, k - 1] + _rounding_error(queries))[:, None]
         if len(unsure := np.flatnonzero(in_reach[:, -1])):
-            found[unsure, :k] = by_id[_swept(measure, queries.take(unsure), own_rows[unsure], ranks, k).ranks]
+            found[unsure, :k] = by_id[
+                _swept(measure, queries.take(unsure), (own_texts[unsure], known_texts), ranks, k).ranks
+            ]
             in_reach[unsure, k:] = False
     else:
-        found = by_id[_swept(measure, queries, own_rows, ranks, k).ranks]
+        found = by_id[_swept(measure, queries, (own_texts, known_texts), ranks, k).ranks]
         in_reach = np.ones(found.shape, bool)
     distances = np.full(found.shape, np.inf)
     distances[in_reach] = measure.many_pairs(queries, known, np.nonzero(in_reach)[0], found[in_reach])
@@ -47,8 +62,10 @@ def nearest(measure: Measure, queries: Rows, own_rows: Array, by_id: Array, k: i
     return np.take_along_axis(found, order, 1), distances
 
 
-def _swept(measure: Measure, queries: Rows, own_rows: Array, ranks: Array, k: int, rough: bool = False) -> Heaps:
-    heaps = Heaps(len(own_rows), k, ranks, own_rows, np.float32 if rough else np.float64)
+def _swept(
+    measure: Measure, queries: Rows, texts: tuple[Array, Array], ranks: Array, k: int, rough: bool = False
+) -> Heaps:
+    heaps = Heaps(len(queries.sizes), k, ranks, texts, np.float32 if rough else np.float64)
     offer = partial(heaps.offer, both_ways=is_symmetric(measure, queries, measure.rows))
     sweep(measure, queries, measure.rows, offer, "Finding neighbors", rough)
     return heaps

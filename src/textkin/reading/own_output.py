@@ -7,6 +7,10 @@ _SIGNATURE = re.compile(
     rb"""(\xef\xbb\xbf)?(
         textkin\ [a-z]+:\                                   # a printed table
       | \#\ textkin\ (recipe|word\ list)
+      | <!doctype\ html><meta\ charset="utf-8"><meta\ name="generator"\ content="textkin">
+      | \{\n\ "recipe":\ \{
+      | Source,Target,Weight,Type
+      | document[,\t](position[,\t]left|x[,\t]y|group[,\t]distance)
       | finding[,\t]document[,\t]detail
       | \{\n\ "[^\n]*":\ \[(\],?\n|\n\ \ \{\n\ \ \ "id":)  # related posts
       | (document|term|rank)[,\t](rank|term|contribution)[,\t\r\n]

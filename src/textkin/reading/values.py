@@ -85,6 +85,8 @@ def dates(cells: Sequence[str], origin: str) -> pd.Series:
 
 
 def _day(cell: str, day_first: bool) -> np.datetime64:
+    if re.fullmatch(r"[1-6]\d{4}(\.\d+)?", cell):  # a spreadsheet's day number
+        return np.datetime64("1899-12-30") + np.timedelta64(int(cell[:5]), "D")
     if re.search(r"\d{4}", cell):  # without a century, a date is a guess
         try:
             with warnings.catch_warnings(action="ignore"):

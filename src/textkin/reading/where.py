@@ -88,6 +88,8 @@ def _in_order(values: pd.Series, wanted: str) -> tuple[pd.Series, Any]:
 
 def as_numbers(values: pd.Series) -> Array:
     """A column's numbers, NaN where there is none. A date counts as its year."""
+    if "date" in folded(values.name) and pd.api.types.is_numeric_dtype(values) and values.between(10_000, 70_000).all():
+        return dates(values.map(cell_text).tolist(), "").dt.year.to_numpy(np.float64, na_value=np.nan)
     if pd.api.types.is_numeric_dtype(values):
         return values.to_numpy(np.float64, na_value=np.nan)
     cells = [cell_text(cell) for cell in values.tolist()]

@@ -19,6 +19,7 @@ from textkin.counting.counts import Counts
 from textkin.counting.selection import select
 from textkin.reading.corpus import Corpus, describe, find_row
 from textkin.reading.read import read_alike
+from textkin.weighting.lsa import Reduction, fit_reduction
 from textkin.weighting.scaling import Scaling
 
 
@@ -33,6 +34,9 @@ class Space:
     scaling: Scaling
     recipe: Recipe  # with its preset spelled out; `counts.recipe` has only what the user named
     empty: tuple[Any, ...] = ()  # the ids that were left out
+    # With LSA the columns are dimensions, and the terms' own space lies under this one.
+    reduction: Reduction | None = None
+    unreduced: "Space | None" = None
     cache: dict[Any, Any] = field(default_factory=dict, init=False)  # work that later queries reuse
 
     @property
@@ -46,6 +50,15 @@ class Space:
     @property
     def by_id(self) -> Array:
         return self.counts.by_id
+
+    @property
+    def of_terms(self) -> "Space":
+        return self.unreduced or self
+
+    def take(self, rows: Array) -> "Space":
+        """Some of the texts, weighted as before."""
+        unreduced = self.unreduced and self.unreduced.take(rows)
+        return replace(self, matrix=self.matrix[rows], counts=self.counts.take(rows), unreduced=unreduced)
 
     def row(self, id: Any) -> int:
         if id in self.empty:
@@ -65,8 +78,10 @@ class Space:
 
         The source is anything that `weigh` takes, and is counted by this space's recipe unless `rules` is given.
         """
+        if self.unreduced is not None and self.reduction:
+            return _reduced(self.unreduced.apply(source, rules, keep_empty), self.reduction)
         counts = self._count_alike(source, rules or self.counts.recipe)
-        counts, empty = (counts, ()) if keep_empty else _without_empty(counts)
+        counts, empty = (counts, ()) if keep_empty else without_empty(counts)
         columns = self._columns_in(counts)
         matrix = self.scaling.apply(gathered(counts.matrix, columns), lambda: counts.lengths)
         if not sparse.issparse(self.matrix) and sparse.issparse(matrix):
@@ -153,12 +168,18 @@ def weigh(source: Any, **settings: Any) -> Space:
 def fit(counts: Counts, columns: Array | None = None) -> Space:
     """The space of these texts alone, by their own recipe. Its terms are selected unless `columns` gives them."""
     recipe = counts.recipe.resolved()
-    counts, empty = _without_empty(counts)
+    counts, empty = without_empty(counts)
     columns = select(counts, recipe) if columns is None else columns
     scaling = Scaling(_weight(recipe), counts.is_table)
     matrix = scaling.fit(gathered(counts.matrix, columns), lambda: counts.lengths, lambda: counts.by_id)
     terms = list(map(counts.terms.__getitem__, columns.tolist()))
-    return Space(matrix, terms, counts, columns, scaling, recipe, empty)
+    space = Space(matrix, terms, counts, columns, scaling, recipe, empty)
+    return _reduced(space, fit_reduction(matrix, recipe)) if recipe.lsa else space
+
+
+def _reduced(space: Space, reduction: Reduction) -> Space:
+    names = [f"dimension {number + 1}" for number in range(len(reduction.singular_values))]
+    return replace(space, matrix=reduction.apply(space.matrix), terms=names, reduction=reduction, unreduced=space)
 
 
 def _weight(recipe: Recipe) -> Weight:
@@ -166,7 +187,7 @@ def _weight(recipe: Recipe) -> Weight:
     return replace(weight, standardize=True) if recipe.delta == "zscores" else weight
 
 
-def _without_empty(counts: Counts) -> tuple[Counts, tuple[Any, ...]]:
+def without_empty(counts: Counts) -> tuple[Counts, tuple[Any, ...]]:
     if counts.is_table or counts.lengths.all():
         return counts, ()
     empty = tuple(counts.metadata.index[counts.lengths == 0])

@@ -19,20 +19,20 @@ def terms(source: Any, of: Any = None, top: int = 20, **settings: Any) -> pd.Dat
     The corpus's terms go by their mean weight, or by their count where the weights are z-scores.
     """
     top = parse_as("top", parsers.whole(0), top)
-    space = weigh(source, **settings)
+    space = weigh(source, **settings).of_terms
     counts = gathered(space.counts.matrix, space.columns)
     held = document_frequencies(counts)
     if of is None:
         totals = counts.sum(axis=0)
         weights = totals / len(space) if space.scaling.weight.standardize else space.matrix.mean(axis=0)
-        return labelled(_ranked(space, weights, totals, held, top), space.recipe)
+        return labelled(_ranked(space, weights, totals, held, top), space.recipe, kind="terms")
     tables = []
     for row in space.rows(of):
         weights, own = dense_row(space.matrix, row), dense_row(counts, row)
         table = _ranked(space, weights, own, held, top)
         table.insert(0, "document", space.metadata.index[row])
         tables.append(table)
-    return labelled(pd.concat(tables, ignore_index=True), space.recipe)
+    return labelled(pd.concat(tables, ignore_index=True), space.recipe, kind="terms")
 
 
 def _ranked(space: Space, weights: Array, counts: Array, held: Array, top: int) -> pd.DataFrame:

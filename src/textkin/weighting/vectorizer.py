@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from textkin.core.arrays import Matrix
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import SETTINGS, Recipe, Stage
+from textkin.core.recipe import CHUNKING, SETTINGS, Recipe, Stage
 from textkin.reading.read import of_strings
 from textkin.weighting.space import weigh
 
@@ -18,7 +18,7 @@ _NAMES = [
     name
     for name, setting in SETTINGS.items()
     if Stage.COUNTING <= setting.stage <= Stage.WEIGHTING or name == "threads"
-    if name != "chunk"  # one text must stay one row
+    if name not in CHUNKING  # one text must stay one row
 ]
 
 

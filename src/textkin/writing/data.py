@@ -40,6 +40,8 @@ def write_json(frame: pd.DataFrame, stream: BinaryIO) -> None:
 
 def write_document(document: Any, stream: BinaryIO) -> None:
     """Nested JSON, in which tables become lists of objects. It is safe to paste into a page's script."""
+    if isinstance(document, dict):
+        document = {name: None if isinstance(part, float) and part != part else part for name, part in document.items()}
     text = json.dumps(document, ensure_ascii=False, indent=1, default=_as_json, allow_nan=False)
     stream.write(text.replace("<", "\\u003c").encode(errors="replace") + b"\n")
 
@@ -48,7 +50,7 @@ def _as_json(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
         names = list(map(str, value.columns))
         return [dict(zip(names, row, strict=True)) for rows in plain_rows(value, lambda text: text) for row in rows]
-    return value.item() if hasattr(value, "item") else str(value)
+    return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
 def _inert(value: Any) -> Any:

@@ -6,8 +6,10 @@ from textkin.core import parsers
 from textkin.core.errors import TextkinError
 from textkin.core.recipe import parse_as
 
-FORMATS = ("table", "csv", "tsv", "json", "xlsx", "parquet", "stylo", "wordlist")
-BINARY_FORMATS = ("xlsx", "parquet")
+CHART_FORMATS = ("png", "svg", "pdf", "html")
+FORMATS = ("table", "csv", "tsv", "json", "xlsx", "parquet", *CHART_FORMATS, "newick", "stylo", "wordlist")
+BINARY_FORMATS = ("xlsx", "parquet", "png", "pdf")
+_BY_ENDING = {"nwk": "newick", "tre": "newick", "htm": "html"}
 _BY_FILE_NAME = {"table_with_frequencies.txt": "stylo", "wordlist.txt": "wordlist"}
 
 
@@ -16,6 +18,7 @@ def format_for(named: str | None, path: str | None) -> str:
         return parse_as("format", parsers.one_of(FORMATS), named)
     name = os.path.basename(path or "").lower()
     ending = os.path.splitext(name)[1][1:]
+    ending = _BY_ENDING.get(ending, ending)
     if ending not in (*FORMATS, "", "txt"):
         raise TextkinError(f"The format of {path} is not plain from its name. Add --format {'|'.join(FORMATS)}.")
     return ending if ending in FORMATS else _BY_FILE_NAME.get(name, "table")

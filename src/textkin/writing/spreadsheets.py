@@ -1,6 +1,6 @@
 """XLSX and Parquet."""
 
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import pandas as pd
 
@@ -11,26 +11,29 @@ from textkin.writing.data import plain_rows
 MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 1_048_575, 16_384, 32_767
 
 
-def write_xlsx(frame: pd.DataFrame, stream: BinaryIO) -> None:
+def write_xlsx(sheets: dict[str, pd.DataFrame], stream: BinaryIO) -> None:
     import xlsxwriter
 
+    with xlsxwriter.Workbook(stream, {"in_memory": True, "nan_inf_to_errors": True}) as book:
+        for name, frame in sheets.items():
+            _fill(book.add_worksheet(name), frame, book.add_format({"bold": True}))
+
+
+def _fill(sheet: Any, frame: pd.DataFrame, bold: Any) -> None:
     if len(frame) > MOST_ROWS or frame.shape[1] > MOST_COLUMNS:
         raise TextkinError(
             f"A table of {len(frame):,} × {frame.shape[1]:,} does not fit in a sheet. Write CSV or Parquet."
         )
-    with xlsxwriter.Workbook(stream, {"in_memory": True, "nan_inf_to_errors": True}) as book:
-        sheet, bold = book.add_worksheet("textkin"), book.add_format({"bold": True})
-        sheet.freeze_panes(1, 0)
-        for column, name in enumerate(frame.columns):
-            sheet.write_string(0, column, str(name), bold)
-        rows = (row for batch in plain_rows(frame, _text) for row in batch)
-        for number, row in enumerate(rows, 1):
-            for column, value in enumerate(row):
-                # A string written as a string is never a formula or a link.
-                if isinstance(value, str):
-                    sheet.write_string(number, column, value)
-                elif value is not None:
-                    sheet.write(number, column, value)
+    sheet.freeze_panes(1, 0)
+    for column, name in enumerate(frame.columns):
+        sheet.write_string(0, column, str(name), bold)
+    for number, row in enumerate((row for batch in plain_rows(frame, _text) for row in batch), 1):
+        for column, value in enumerate(row):
+            # A string written as a string is never a formula or a link.
+            if isinstance(value, str):
+                sheet.write_string(number, column, value)
+            elif value is not None:
+                sheet.write(number, column, value)
 
 
 def _text(value: object) -> object:

@@ -9,15 +9,15 @@ import pandas as pd
 
 from textkin.core.atomic import check_target, replacing
 from textkin.core.errors import TextkinError
+from textkin.core.results import Study
 from textkin.counting.counts import Counts
 from textkin.writing import data, spreadsheets, stylo
-from textkin.writing.formats import format_for
+from textkin.writing.formats import CHART_FORMATS, format_for
 
 _OF_TABLES: dict[str, Callable[[pd.DataFrame, BinaryIO], None]] = {
     "csv": data.write_csv,
     "tsv": partial(data.write_csv, separator="\t"),
     "json": data.write_json,
-    "xlsx": spreadsheets.write_xlsx,
     "parquet": spreadsheets.write_parquet,
 }
 _OF_COUNTS: dict[str, Callable[[Counts, BinaryIO], None]] = {
@@ -27,7 +27,10 @@ _OF_COUNTS: dict[str, Callable[[Counts, BinaryIO], None]] = {
 
 
 def write(result: Any, path: str | os.PathLike[str], format: str | None = None) -> None:
-    """Save a result as csv, tsv, json, xlsx or parquet; or Counts as stylo's `stylo` table or `wordlist`."""
+    """Save a result as csv, tsv, json, xlsx or parquet, or its chart as png, svg, pdf or html.
+
+    A tree may also be `newick`, and Counts may be stylo's `stylo` table or `wordlist`.
+    """
     path = os.fspath(path)
     check_target(path, getattr(result, "inputs", ()))
     chosen = format_for(format, path)
@@ -36,12 +39,24 @@ def write(result: Any, path: str | os.PathLike[str], format: str | None = None) 
 
 
 def write_to(stream: BinaryIO, result: Any, format: str) -> None:
-    if format in _OF_TABLES:
+    if format in CHART_FORMATS:
+        from textkin.charts.draw import chart
+
+        stream.write(chart(result).render(format))
+    elif format == "newick" and isinstance(result, Study) and hasattr(result, "newick"):
+        stream.write(f"{result.newick}\n".encode(errors="replace"))
+    elif format == "json" and isinstance(result, Study):
+        parts = result.parts()
+        data.write_document(parts | {name: as_table(table) for name, table in result.tables().items()}, stream)
+    elif format == "xlsx":
+        tables = result.tables() if isinstance(result, Study) else {"table": result}
+        spreadsheets.write_xlsx({name: as_table(table) for name, table in tables.items()}, stream)
+    elif format in _OF_TABLES:
         _OF_TABLES[format](as_table(result), stream)
     elif format in _OF_COUNTS and isinstance(result, Counts):
         _OF_COUNTS[format](result, stream)
     else:
-        raise TextkinError(f"This result cannot be written as {format}. Choose from: {', '.join(_OF_TABLES)}.")
+        raise TextkinError(f"This result cannot be written as {format}. Choose from: {', '.join(_OF_TABLES)}, xlsx.")
 
 
 def as_table(result: Any) -> pd.DataFrame:

@@ -24,7 +24,7 @@ def read_json(file: File, recipe: Recipe) -> Table:
         while (at := _SPACE.match(text, at).end()) < len(text):  # type: ignore[union-attr]
             value, at = decoder.raw_decode(text, at)
             values.append(value)
-        records = values if len(values) != 1 or file.suffix in (".jsonl", ".ndjson") else _records(values[0], recipe)
+        records = values if len(values) != 1 else _records(values[0], recipe)
         rows = [_flat(record) for record in records]
     except json.JSONDecodeError as error:
         raise TextkinError(

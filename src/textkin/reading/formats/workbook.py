@@ -21,7 +21,7 @@ def read_workbook(file: File, recipe: Recipe) -> Table:
             _check_span(archive, file.path)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.read()))
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
     except CalamineError as error:
         raise TextkinError(f"{file.path} cannot be read as a workbook: {error}. Save it anew as .xlsx.") from None
     # A cover sheet or a page of notes may come before the data.

@@ -1,0 +1,1 @@
+"""Draw results as Vega-Lite charts. Nothing here computes a statistic."""

@@ -1,0 +1,87 @@
+"""Ranked bars: terms, neighbors, keywords."""
+
+from typing import Any
+
+import pandas as pd
+
+from textkin.charts.theme import FIRST, SECOND, Spec, category, data, number, palette, titled, tooltip
+
+_BARS = 20
+_SCORES = {"log-likelihood": "log-likelihood (G²)", "craig": "Craig's Zeta", "eder": "Eder's Zeta"}
+
+
+def bars(
+    names: Any, values: Any, axis: str | None, color: str = FIRST, heading: str | None = None, width: int = 260
+) -> Spec:
+    rows = {"name": [str(name).replace(" ", "\u00a0") for name in names], "value": list(values)}
+    encoding = {
+        "y": category("name"),
+        "x": number("value", axis, axis={"tickCount": 4}),
+        "tooltip": tooltip(name="name", value=axis or "value"),
+    }
+    spec = {
+        "data": data(rows),
+        "width": width,
+        "height": {"step": 17},
+        "mark": {"type": "bar", "color": color},
+        "encoding": encoding,
+    }
+    return (
+        spec
+        if heading is None
+        else titled(spec, heading) | {"title": titled({}, heading)["title"] | {"fontSize": 12, "offset": 4}}
+    )
+
+
+def explain_chart(table: pd.DataFrame) -> Spec:
+    sides = []
+    for side, color in (("joins", FIRST), ("parts", SECOND)):
+        top = table[table[side] > 0].nlargest(_BARS, side)
+        sides.append(bars(top["term"], top[side], "contribution", color, f"What {side} them"))
+    facts = table.attrs
+    return titled(
+        {"hconcat": sides},
+        f"{facts['a']} and {facts['b']}",
+        f"{facts['recipe']['metric']} distance {facts['distance']:.4g}",
+    )
+
+
+def neighbors_chart(table: pd.DataFrame) -> Spec:
+    panels = [
+        bars(own["neighbor"], own["distance"], "distance", heading=f"Nearest to {id}")
+        for id, own in table.groupby("document", sort=False)
+    ]
+    return _panels(panels, "Nearest neighbors", "A shorter bar is a closer text.")
+
+
+def terms_chart(table: pd.DataFrame) -> Spec:
+    groups = table.groupby("document", sort=False) if "document" in table else [("The corpus", table)]
+    panels = [bars(own["term"][:50], own["weight"][:50], "weight", heading=str(id)) for id, own in groups]
+    return _panels(panels, "Top terms", f"By {table.attrs['recipe']['weight']} weight.")
+
+
+def keywords_chart(table: pd.DataFrame) -> Spec:
+    facts, sides = table.attrs, []
+    for name, color, sign in ((facts["group"], FIRST, 1), (facts["against"], SECOND, -1)):
+        top = table.assign(score=sign * table["score"]).query("score > 0").nlargest(_BARS, "score")
+        sides.append(bars(top["term"], top["score"], _SCORES[facts["method"]], color, f"Typical of {name}"))
+    return titled(
+        {"hconcat": sides, "resolve": {"scale": {"x": "shared"}}}, f"{facts['group']} against {facts['against']}"
+    )
+
+
+def dimensions_chart(table: pd.DataFrame) -> Spec:
+    panels = []
+    for dimension, own in table.groupby("dimension"):
+        own = own.head(_BARS).sort_values("loading", ascending=False)
+        panels.append(bars(own["term"], own["loading"], "loading", heading=f"Dimension {dimension}", width=150))
+        panels[-1]["transform"] = [{"calculate": "datum.value < 0 ? 'negative' : 'positive'", "as": "side"}]
+        panels[-1]["encoding"]["color"] = category("side", scale=palette(["positive", "negative"]), legend=None)
+    return _panels(panels, "The words of each LSA dimension", "Words of opposite sign mark opposite ends.")
+
+
+def _panels(panels: list[Spec], title: str, note: str) -> Spec:
+    shown = panels[:12]
+    return titled(
+        {"concat": shown, "columns": 3}, title, note + f" The first 12 of {len(panels):,}." * (len(panels) > 12)
+    )

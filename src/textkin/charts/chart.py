@@ -1,0 +1,63 @@
+"""A chart: one Vega-Lite definition, which becomes PNG, SVG, PDF, an offline page or notebook output."""
+
+import json
+import os
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import vl_convert
+
+from textkin.charts.theme import CONFIG, Spec
+from textkin.core.atomic import check_target, replacing
+from textkin.core.errors import TextkinError
+
+MARK = '<meta name="generator" content="textkin">'
+_PAGE = """<!doctype html><meta charset="utf-8">{mark}<title>textkin</title>
+<meta name="viewport" content="width=device-width"><div id="chart"></div>
+<script>{library}</script>
+<script>vegaEmbed("#chart", {spec}, {{actions: false}})</script>
+"""
+
+
+@dataclass(frozen=True, repr=False)
+class Chart:
+    spec: Spec  # with its data; `altair.Chart.from_dict` takes it for further changes
+
+    @classmethod
+    def themed(cls, spec: Spec) -> "Chart":
+        return cls({"config": CONFIG, **spec})
+
+    def render(self, format: str) -> bytes:
+        if format == "html":
+            return _PAGE.format(mark=MARK, library=vega_script(), spec=script_json(self.spec)).encode(errors="replace")
+        if format == "png":
+            return vl_convert.vegalite_to_png(self.spec, ppi=200, allowed_base_urls=[])
+        if format == "pdf":
+            return vl_convert.vegalite_to_pdf(self.spec, allowed_base_urls=[])
+        if format == "svg":
+            return vl_convert.vegalite_to_svg(self.spec, allowed_base_urls=[]).encode()
+        raise TextkinError(f"A chart cannot be saved as {format!r}. Choose png, svg, pdf or html.")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the chart as .png, .svg, .pdf or .html."""
+        check_target(path := os.fspath(path))
+        content = self.render(os.path.splitext(path)[1][1:].lower())
+        with replacing(path) as stream:
+            stream.write(content)
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        return {"image/svg+xml": self.render("svg").decode()}
+
+    def __repr__(self) -> str:
+        return f"<Chart: {' '.join(self.spec['title']['text'])}>"
+
+
+@cache
+def vega_script() -> str:
+    return vl_convert.javascript_bundle().replace("</script", "<\\/script").replace("<!--", "<\\x21--")  # type: ignore[call-arg]
+
+
+def script_json(value: Any) -> str:
+    """JSON that cannot end the script it stands in."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")

@@ -1,0 +1,93 @@
+"""What every command does around its own work: settings and recipes in, a result out."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from textkin.cli.job import Job, Shown
+from textkin.cli.options import GroupedCommand, shared_options
+from textkin.core.errors import TextkinError
+from textkin.core.recipe import SETTINGS, Stage, flag
+from textkin.writing.formats import format_for
+
+
+@dataclass(frozen=True)
+class _Runner:
+    function: Callable[..., Shown]
+    own: frozenset[str | None]  # its options, which may stand in for settings of the same name
+    operands: Sequence[str] = ()  # these follow the sources on the command line
+    one_of: Sequence[str] = ()  # giving one of these options replaces all of them in a recipe
+    required: Sequence[str] = ()
+    default_format: str = "table"
+
+    def __call__(self, typed: tuple[str, ...], quiet: bool, **values: Any) -> None:
+        from textkin.cli.messages import messages
+
+        with messages(quiet):
+            self._run(list(typed), values)
+
+    def _run(self, sources: list[str], values: dict[str, Any]) -> None:
+        from textkin.cli.output import check_output, show
+        from textkin.core.recipe_file import load_recipe, save_recipe
+
+        name, operands = self.function.__name__, self.operands
+        settings = {each: value for each in SETTINGS.keys() - self.own if (value := values.pop(each)) not in (None, ())}
+        recipe, saved, format, table, output = map(values.pop, ("recipe", "save_recipe", "format", "table", "output"))
+        format = format_for(format or (None if output else self.default_format), output)
+        check_output(format, output, [recipe] if recipe else [])
+        if output and saved and os.path.realpath(output) == os.path.realpath(saved):
+            raise TextkinError("-o and --save-recipe name the same file. Give each its own.")
+        if operands and len(sources) >= len(operands) + (not recipe):
+            values |= dict(zip(operands, sources[-len(operands) :], strict=True))
+            sources = sources[: -len(operands)]
+        stored = load_recipe(recipe) if recipe else None
+        if stored:
+            settings, sources = stored.with_overrides(settings), sources or stored.sources
+            values = self._with_stored(values, stored.arguments) if stored.command == name else values
+        if not all(operand in values for operand in operands):
+            raise TextkinError(f"Something is missing. Write: textkin {name} FOLDER {' '.join(operands).upper()}")
+        if missing := [flag(option) for option in self.required if values[option] is None]:
+            raise TextkinError(f"{name} needs {' and '.join(missing)}. See the example in textkin {name} --help.")
+
+        job = Job(name, sources, settings, [target for target in (output, saved) if target])
+        shown = self.function(job, **values)
+        if stored:
+            stored.compare_inputs(job.inputs)
+        if saved:
+            save_recipe(saved, job.corpus.recipe, job.inputs, (name, sources, values))
+        show(name, shown, format, table, output)
+
+    def _with_stored(self, values: dict[str, Any], stored: dict[str, Any]) -> dict[str, Any]:
+        context = click.get_current_context()
+        typed = {name for name in values if context.get_parameter_source(name) is not ParameterSource.DEFAULT}
+        typed |= set(self.one_of) if typed.intersection(self.one_of) else set()
+        options = {option.name: option for option in context.command.params}
+        kept = {
+            name: value for name, value in stored.items() if name not in typed and name in (*values, *self.operands)
+        }
+        return values | {n: options[n].type_cast_value(context, v) if n in options else v for n, v in kept.items()}
+
+
+def command(
+    last: Stage, example: str, *own: click.Parameter, **rules: Any
+) -> Callable[[Callable[..., Shown]], click.Command]:
+    """Make a command of `function(job, **own options)`, with the settings of the stages up to `last`."""
+
+    def decorate(function: Callable[..., Shown]) -> click.Command:
+        name, summary = function.__name__, str(function.__doc__)
+        runner = _Runner(function, frozenset(option.name for option in own), **rules)
+        sources = click.Argument(["typed"], nargs=-1, metavar=" ".join(["SOURCE...", *map(str.upper, runner.operands)]))
+        examples = "".join(f"\n  textkin {name} {line}" for line in example.split("\n"))
+        return GroupedCommand(
+            name,
+            callback=runner,
+            params=[sources, *own, *shared_options(last, runner.own)],
+            help=f"{summary}\n\n\b\nExample:{examples}",
+            short_help=summary.split("\n")[0],
+        )
+
+    return decorate

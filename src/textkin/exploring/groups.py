@@ -1,0 +1,176 @@
+"""`groups`: do the texts of a kind hang together?"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from textkin.core import parsers
+from textkin.core.arrays import Array, dense, require_memory
+from textkin.core.errors import TextkinError, listing, notice, plural
+from textkin.core.jit import summing_kernel
+from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.results import Study
+from textkin.counting import wordlists
+from textkin.exploring.centroids import centroid_rows, means, membership
+from textkin.exploring.labels import Labels, confusion_table, labelled_rows, labels_of
+from textkin.measuring.distances import all_pairs
+from textkin.measuring.measure import Measure, measure_of
+from textkin.measuring.search import nearest_rows
+from textkin.measuring.tiles import is_symmetric, sweep
+from textkin.weighting.space import Space, weigh
+
+TEST_SAMPLE = 1500  # documents in the permutation test
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Groups(Study):
+    table: pd.DataFrame  # one row a group
+    centroid_distances: pd.DataFrame
+    mean_distances: pd.DataFrame  # between the members of two groups
+    to_centroids: pd.DataFrame  # the mean distance of a group's members (rows) to each centroid
+    confusion: pd.DataFrame  # a text's group (rows) and its nearest neighbor's
+    by: str
+    within: float
+    between: float
+    p_value: float
+    agreement: float  # the share of texts whose nearest neighbor is in their group
+    chance: float  # what that share would be for random neighbors
+    _centroids: Any = None
+    _terms: Any = None
+
+    @property
+    def centroids(self) -> pd.DataFrame:
+        return pd.DataFrame(dense(self._centroids), self.confusion.index, self._terms)
+
+
+@takes_settings(Stage.MEASURING)
+def groups(
+    source: Any, by: str, *, bins: Any = None, words: Any = None, permutations: int = 999, **settings: Any
+) -> Groups:
+    """Compare the groups of a metadata column, of a condition such as "year<1950", or of `bins` of a number.
+
+    `words` adds each group's total and mean count of those words. Chunks of one text never count as a pair.
+    """
+    permutations = parse_as("permutations", parsers.whole(1), permutations)
+    space, labels = labelled_space(weigh(source, **settings), by, bins)
+    if len(labels.names) < 2:
+        raise TextkinError(
+            f"Every text has {labels.title} {labels.names[0]!r}. Choose a column with two groups or more."
+        )
+    if (labels.sizes == 1).all():
+        raise TextkinError(
+            f"No two texts have the same {labels.title}. Choose another column, or group it with --bins."
+        )
+    require_memory((len(labels.names),) * 2, "Choose a column with fewer groups, or use --bins.", cell_bytes=64)
+    if lone := [name for name, size in zip(labels.names, labels.sizes, strict=True) if size == 1]:
+        notice(f"Only one text is in {plural(len(lone), 'group')}, so no neighbor can share it: {listing(lone)}.")
+    measure = measure_of(space)
+    centroids = centroid_rows(space, measure, labels)
+    sums, pairs = _pair_sums(space, measure, labels)
+    mean_distances = np.where(pairs > 0, sums / np.maximum(pairs, 1), np.nan)
+    found = labels.codes[nearest_rows(space, measure, 1, other_texts=True)[0][:, 0]]
+    confusion = confusion_table(labels.names, labels.codes, found, "group")
+    columns = {"group": labels.names, "texts": labels.sizes, **_lengths(space, labels)}
+    columns |= {"within": mean_distances.diagonal(), "agreement": confusion.to_numpy().diagonal() / labels.sizes}
+
+    def square(values: Array) -> pd.DataFrame:
+        return pd.DataFrame(values, confusion.index, labels.names)
+
+    return Groups(
+        space.recipe,
+        pd.DataFrame(columns | _word_counts(space, labels, words)),
+        square(all_pairs(measure, centroids, centroids)),
+        square(mean_distances),
+        square(means(all_pairs(measure, measure.rows, centroids), labels)),
+        confusion,
+        labels.title,
+        within=float(sums.trace() / pairs.trace()) if pairs.trace() else np.nan,
+        between=float((sums.sum() - sums.trace()) / (pairs.sum() - pairs.trace())),
+        p_value=_p_value(space, measure, labels, permutations),
+        agreement=float((found == labels.codes).mean()),
+        chance=float(pairs.trace() / pairs.sum()),
+        _centroids=means(space.matrix, labels),
+        _terms=space.terms,
+    )
+
+
+def labelled_space(space: Space, by: str, bins: Any = None) -> tuple[Space, Labels]:
+    """The texts that have a label, still weighted as the whole corpus is."""
+    labels = labels_of(space.metadata, by, bins)
+    rows = labelled_rows(labels, space.metadata.index)
+    return (space, labels) if len(rows) == len(space) else (space.take(rows), labels.take(rows))
+
+
+def _lengths(space: Space, labels: Labels) -> dict[str, Array]:
+    if space.counts.is_table:
+        return {}
+    lengths = pd.Series(space.counts.lengths).groupby(labels.codes).agg(["sum", "mean", "min", "max"])
+    return dict(
+        zip(("tokens", "mean_length", "shortest", "longest"), map(np.asarray, map(lengths.get, lengths)), strict=True)
+    )
+
+
+def _word_counts(space: Space, labels: Labels, words: Any) -> dict[str, Array]:
+    counts = space.counts
+    columns: dict[str, Array] = {}
+    for word in [] if words is None else wordlists.entries(words):
+        found, absent = wordlists.columns_of([word], counts.terms, counts.recipe)
+        if absent:
+            notice(f"{word!r} is in none of the texts.")
+        totals = np.bincount(labels.codes, counts.matrix[:, found].sum(axis=1))
+        columns[f"{word}_total"] = totals if counts.is_table else totals.astype(np.int64)
+        columns[f"{word}_mean"] = totals / labels.sizes
+    return columns
+
+
+def _pair_sums(space: Space, measure: Measure, labels: Labels) -> tuple[Array, Array]:
+    """For each two groups, the sum and the number of the ordered pairs of their members."""
+    texts, members = space.counts.parents, membership(labels).tocsc()
+    mirrored = is_symmetric(measure, measure.rows, measure.rows)
+    partial: dict[int, Array] = {}
+
+    def add(rows: slice, columns: slice, tile: Array) -> None:
+        counted = texts[rows, None] != texts[columns]
+        if mirrored:
+            counted &= np.arange(rows.start, rows.stop)[:, None] < np.arange(columns.start, columns.stop)
+        # Each strip is one thread's, and the strips are summed in order, so threads change no digit.
+        own = partial.setdefault(columns.start, np.zeros((len(labels.names), len(np.unique(labels.codes[columns])))))
+        held = members[:, columns].tocsr()[np.unique(labels.codes[columns])]
+        own += (held @ (members[:, rows] @ (tile * counted)).T).T
+
+    sweep(measure, measure.rows, measure.rows, add, "Measuring groups")
+    sums, starts = np.zeros((len(labels.names),) * 2), sorted(partial)
+    for start, stop in zip(starts, [*starts[1:], None], strict=True):
+        sums[:, np.unique(labels.codes[start:stop])] += partial[start]
+    per_text = members @ membership(Labels("", [""] * (texts.max() + 1), texts)).T
+    pairs = np.outer(labels.sizes, labels.sizes) - (per_text @ per_text.T).toarray()
+    return sums + sums.T if mirrored else sums, pairs
+
+
+def _p_value(space: Space, measure: Measure, labels: Labels, permutations: int) -> float:
+    """How often shuffled labels give groups as tight. A text's chunks are shuffled together."""
+    random = np.random.default_rng(space.recipe.seed)
+    rows = space.by_id if len(space) <= TEST_SAMPLE else random.choice(space.by_id, TEST_SAMPLE, replace=False)
+    sample = measure.rows.take(rows)
+    distances = all_pairs(measure, sample, sample)
+    _, firsts, texts = np.unique(space.counts.parents[rows], return_index=True, return_inverse=True)
+    codes = labels.codes[rows]
+    shuffles = random.permuted(np.tile(codes[firsts], (permutations, 1)), axis=1)[:, texts]
+    tightness = _mean_within(distances, texts, np.ascontiguousarray(np.vstack([codes, shuffles])))
+    return float((tightness <= tightness[0] * (1 + 1e-12)).mean())
+
+
+@summing_kernel
+def _mean_within(distances: Array, texts: Array, labelings: Array) -> Array:
+    found = np.empty(len(labelings))
+    for number in range(len(labelings)):
+        total, pairs, codes = 0.0, 0, labelings[number]
+        for i in range(len(distances)):
+            for j in range(i):
+                counted = (codes[i] == codes[j]) & (texts[i] != texts[j])
+                total += distances[i, j] * counted
+                pairs += counted
+        found[number] = total / max(pairs, 1)
+    return found

@@ -1,0 +1,64 @@
+"""`heatmap`: all distances in a telling order. `distribution`: how they are spread."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from textkin.core.arrays import Array
+from textkin.core.errors import TextkinError
+from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.results import Study
+from textkin.exploring.hierarchy import Hierarchy
+from textkin.exploring.labels import labels_of
+from textkin.exploring.trees import LINKAGES, distances_by_id, linkage_of
+from textkin.weighting.space import weigh
+
+MOST_CELLS = 120  # on a side; more texts are averaged in runs
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Heatmap(Study):
+    table: pd.DataFrame  # square, in order
+    order: str
+    _labels: Array | None  # in order
+
+    def cells(self) -> tuple[Array, Array]:
+        """The mean distance between each two runs of texts, and where the runs start."""
+        size = len(self.table)
+        starts = np.unique(np.linspace(0, size, min(size, MOST_CELLS), endpoint=False).astype(int))
+        lengths = np.diff(starts, append=size)
+        sums = np.add.reduceat(np.add.reduceat(self.table.to_numpy(), starts, axis=1), starts, axis=0)
+        pairs = np.outer(lengths, lengths) - np.diag(lengths)
+        return np.where(pairs > 0, sums / np.maximum(pairs, 1), np.nan), starts
+
+
+@takes_settings(Stage.MEASURING)
+def heatmap(source: Any, by: str | None = None, *, linkage: str = "ward", **settings: Any) -> Heatmap:
+    """The distances between all texts, in the order of their tree or of the column `by`."""
+    space = weigh(source, **settings)
+    if len(space) < 2:
+        raise TextkinError("A heatmap needs at least two texts. Give a folder with more.")
+    labels = None if by is None else labels_of(space.metadata, by).take(space.by_id)
+    distances = distances_by_id(space)
+    if labels:
+        order = np.argsort(labels.codes % (len(labels.names) + 1), kind="stable")  # the unlabelled come last
+    else:
+        order = np.array(Hierarchy.of_linkage(linkage_of(distances, parse_as("linkage", LINKAGES, linkage))).leaves())
+    ids = space.metadata.index[space.by_id[order]]
+    table = pd.DataFrame(distances[np.ix_(order, order)], ids, ids.rename(None), copy=False)
+    return Heatmap(
+        space.recipe, table, labels.title if labels else "the tree", labels.values[order] if labels else None
+    )
+
+
+def distribution(distances: pd.DataFrame, bins: int = 50) -> pd.DataFrame:
+    """A histogram of a result of `distances`, with each pair counted once: `from`, `to`, `pairs`."""
+    values = distances.to_numpy()
+    if distances.index.tolist() == distances.columns.tolist() and not values.diagonal().any():
+        values = values[np.tri(len(values), k=-1, dtype=bool)]
+    counts, edges = np.histogram(values, max(min(bins, int(2 * np.sqrt(values.size))), 1))
+    frame = pd.DataFrame({"from": edges[:-1], "to": edges[1:], "pairs": counts})
+    frame.attrs = {"median": float(np.median(values)) if values.size else 0.0}
+    return frame
