@@ -13,12 +13,14 @@ _HOMES = {
     "Space": "weighting.space",
     "TextkinError": "core.errors",
     "Vectorizer": "weighting.vectorizer",
+    "attribute": "authorship.attribute",
     "chart": "charts.draw",
     "check": "exploring.check",
     "compare": "exploring.compare",
     "count": "counting.count",
     "dimensions": "exploring.dimensions",
     "distances": "measuring.distances",
+    "evaluate": "authorship.evaluate",
     "explain": "measuring.explain",
     "groups": "exploring.groups",
     "heatmap": "exploring.heatmap",
@@ -30,14 +32,23 @@ _HOMES = {
     "outliers": "exploring.outliers",
     "read": "reading.read",
     "related": "exploring.related",
+    "report": "reporting.report",
+    "rolling": "authorship.rolling",
+    "sweep": "authorship.sweep",
     "terms": "weighting.terms",
     "tree": "exploring.trees",
+    "verify": "authorship.verify",
     "weigh": "weighting.space",
     "write": "writing.write",
 }
 __all__ = [name for name in _HOMES if name != "map"]  # `import *` must not hide the built-in
 
 if TYPE_CHECKING:
+    from textkin.authorship.attribute import attribute as attribute
+    from textkin.authorship.evaluate import evaluate as evaluate
+    from textkin.authorship.rolling import rolling as rolling
+    from textkin.authorship.sweep import sweep as sweep
+    from textkin.authorship.verify import verify as verify
     from textkin.charts.draw import chart as chart
     from textkin.core.errors import TextkinError as TextkinError
     from textkin.core.recipe import Recipe as Recipe
@@ -60,6 +71,7 @@ if TYPE_CHECKING:
     from textkin.measuring.neighbors import neighbors as neighbors
     from textkin.reading.corpus import Corpus as Corpus
     from textkin.reading.read import read as read
+    from textkin.reporting.report import report as report
     from textkin.weighting.space import Space as Space
     from textkin.weighting.space import weigh as weigh
     from textkin.weighting.terms import terms as terms

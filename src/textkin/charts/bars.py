@@ -51,13 +51,13 @@ def neighbors_chart(table: pd.DataFrame) -> Spec:
         bars(own["neighbor"], own["distance"], "distance", heading=f"Nearest to {id}")
         for id, own in table.groupby("document", sort=False)
     ]
-    return _panels(panels, "Nearest neighbors", "A shorter bar is a closer text.")
+    return panels_chart(panels, "Nearest neighbors", "A shorter bar is a closer text.")
 
 
 def terms_chart(table: pd.DataFrame) -> Spec:
     groups = table.groupby("document", sort=False) if "document" in table else [("The corpus", table)]
     panels = [bars(own["term"][:50], own["weight"][:50], "weight", heading=str(id)) for id, own in groups]
-    return _panels(panels, "Top terms", f"By {table.attrs['recipe']['weight']} weight.")
+    return panels_chart(panels, "Top terms", f"By {table.attrs['recipe']['weight']} weight.")
 
 
 def keywords_chart(table: pd.DataFrame) -> Spec:
@@ -77,10 +77,10 @@ def dimensions_chart(table: pd.DataFrame) -> Spec:
         panels.append(bars(own["term"], own["loading"], "loading", heading=f"Dimension {dimension}", width=150))
         panels[-1]["transform"] = [{"calculate": "datum.value < 0 ? 'negative' : 'positive'", "as": "side"}]
         panels[-1]["encoding"]["color"] = category("side", scale=palette(["positive", "negative"]), legend=None)
-    return _panels(panels, "The words of each LSA dimension", "Words of opposite sign mark opposite ends.")
+    return panels_chart(panels, "The words of each LSA dimension", "Words of opposite sign mark opposite ends.")
 
 
-def _panels(panels: list[Spec], title: str, note: str) -> Spec:
+def panels_chart(panels: list[Spec], title: str, note: str) -> Spec:
     shown = panels[:12]
     return titled(
         {"concat": shown, "columns": 3}, title, note + f" The first 12 of {len(panels):,}." * (len(panels) > 12)

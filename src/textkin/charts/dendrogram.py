@@ -5,7 +5,7 @@ from collections import Counter
 
 import pandas as pd
 
-from textkin.charts.theme import SOFT_INK, Spec, data, number, shading, titled, tooltip
+from textkin.charts.theme import CHOSEN, SOFT_INK, Spec, data, number, shading, titled, tooltip
 from textkin.exploring.hierarchy import Hierarchy
 from textkin.exploring.trees import Tree
 
@@ -71,7 +71,13 @@ def dendrogram(found: Tree) -> tuple[Spec, bool]:
         "y": number("y", scale={"domain": [len(tips) - 0.5, -0.8], "nice": False, "zero": False}, axis=None),
     }
     branches = {"type": "rule", "color": SOFT_INK, "strokeCap": "square"}
-    names = {"type": "text", "align": "left", "dx": 9, "fontSize": 11}
+    names = {
+        "type": "text",
+        "align": "left",
+        "dx": 9,
+        "fontSize": 11,
+        "fontWeight": {"expr": "datum.id === chosen ? 'bold' : 'normal'"},
+    }
     layers = [
         {
             "data": data(pd.DataFrame(lines, columns=["x", "y", "x2", "y2"])),
@@ -103,6 +109,7 @@ def dendrogram(found: Tree) -> tuple[Spec, bool]:
         )
     width = _WIDTH if shape.heights is not None else max(_WIDTH, 20 * x[shape.root])
     return {
+        "params": [CHOSEN],
         "width": width,
         "height": _ROW * len(tips),
         "encoding": position,

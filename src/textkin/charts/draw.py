@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from textkin.charts import bars, dendrogram, matrices, points, spreads
+from textkin.charts import bars, dendrogram, matrices, points, spreads, verdicts
 from textkin.charts.chart import Chart
 from textkin.charts.theme import Spec
 from textkin.core.errors import TextkinError
@@ -18,6 +18,11 @@ _CHARTS: dict[str, Callable[[Any], Spec]] = {
     "keywords": bars.keywords_chart,
     "dimensions": bars.dimensions_chart,
     "distances": spreads.distances_chart,
+    "sweep": verdicts.sweep_chart,
+    "attribute": verdicts.attribution_chart,
+    "verify": verdicts.verification_chart,
+    "rolling": verdicts.rolling_chart,
+    "Evaluation": verdicts.evaluation_chart,
     "Groups": spreads.groups_chart,
     "Outliers": spreads.outliers_chart,
     "Comparison": spreads.comparison_chart,

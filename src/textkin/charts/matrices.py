@@ -5,7 +5,7 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
-from textkin.charts.theme import NO_VALUE, Spec, category, data, number, titled, tooltip
+from textkin.charts.theme import CHOSEN, NO_VALUE, Spec, category, data, number, titled, tooltip
 from textkin.core.errors import printable
 from textkin.exploring.heatmap import Heatmap
 
@@ -81,10 +81,12 @@ def heatmap_cells(found: Heatmap) -> tuple[Spec, float]:
     rows, columns = np.divmod(np.arange(size * size), size)
     cells = pd.DataFrame({"row": rows, "column": columns, "value": means.ravel()}).dropna()
     is_named = size == len(found.table)
-    step = float(np.clip(800 / size, 10, 28)) if is_named else 6.0
+    step = float(np.clip(620 // size, 9, 28)) if is_named else 6.0
     names = dict(enumerate(ids)) if is_named else _block_names(found, starts, 12 / step)
+    weight = {"expr": "ids[datum.value] === chosen ? 'bold' : 'normal'"}
     axis = {
         "values": list(names),
+        "labelFontWeight": weight,
         "labelExpr": "names[datum.value]",
         "labelFontSize": min(11, step - 1) if is_named else 11,
     }
@@ -94,6 +96,7 @@ def heatmap_cells(found: Heatmap) -> tuple[Spec, float]:
         "params": [
             {"name": "names", "value": [names.get(row, "") for row in range(size)]},
             {"name": "ids", "value": ids},
+            CHOSEN,
         ],
         "data": data(cells),
         "transform": [{"calculate": "ids[datum.row]", "as": "id"}, {"calculate": "ids[datum.column]", "as": "other"}],

@@ -13,7 +13,7 @@ from textkin.exploring.network import Network
 
 WIDTH, HEIGHT = 720, 540
 _LOADINGS = 24
-_METHODS = {"mds": "classical MDS", "pca": "principal components", "tsne": "t-SNE"}
+METHODS = {"mds": "classical MDS", "pca": "principal components", "tsne": "t-SNE"}
 
 
 def map_chart(found: Map) -> Spec:
@@ -27,7 +27,7 @@ def map_chart(found: Map) -> Spec:
         found.method != "axes",
         _marks(found),
     )
-    title = f"{len(table):,} texts by {_METHODS.get(found.method) or ' and '.join(found.axes)}"
+    title = f"{len(table):,} texts by {METHODS.get(found.method) or ' and '.join(found.axes)}"
     return titled(spec, title, map_note(found))
 
 
@@ -92,7 +92,7 @@ def scatter(
         "fillOpacity": 0.85 if len(points) < 500 else 0.6,
     }
     hints = tooltip(id="text", **({"shade": color or ""} if values else {}))
-    layers = [{"name": "texts", "data": data(rows), "mark": dots, "encoding": looks | {"tooltip": hints}}]
+    layers: list[Spec] = [{"name": "texts", "data": data(rows), "mark": dots, "encoding": looks | {"tooltip": hints}}]
     styles = {
         "centroid": {
             "type": "point",
@@ -119,7 +119,11 @@ def scatter(
     placed = place_labels(texts, pixels, size, np.sqrt(area) / 2, first=len(marks))
     chosen = placed.index.to_numpy(int)
     labels = placed.assign(
-        text=[texts[n] for n in chosen], x=everything[chosen, 0], y=everything[chosen, 1], kind=kinds[chosen]
+        id=[texts[n] if kinds[n] == "text" else None for n in chosen],
+        text=[texts[n] for n in chosen],
+        x=everything[chosen, 0],
+        y=everything[chosen, 1],
+        kind=kinds[chosen],
     )
     lettering = {key: {"expr": f"datum.{key}"} for key in ("dx", "dy", "align")}
     for kind, style in (
@@ -133,6 +137,23 @@ def scatter(
             halo = mark | {"stroke": "white", "strokeWidth": 4, "strokeJoin": "round"}
             layers += [layer | {"mark": each} for each in ([mark] if kind == "text" else [halo, mark])]
     return {"width": size[0], "height": size[1], "encoding": position, "layer": layers}
+
+
+def zoomable(spec: Spec) -> Spec:
+    """A scatter for the report, which fills the data `chosen` with one text and `links` with lines to its neighbors."""
+    texts, *labels = spec["layer"]
+    zoom = {"name": "zoom", "select": "interval", "bind": "scales"}
+    links = {
+        "data": {"name": "links"},
+        "mark": {"type": "rule", "color": INK, "opacity": 0.5},
+        "encoding": {"x2": {"field": "x2"}, "y2": {"field": "y2"}},
+    }
+    ring = {
+        "data": {"name": "chosen"},
+        "mark": {"type": "point", "size": 260, "strokeWidth": 2.5, "color": INK, "opacity": 1},
+    }
+    texts = texts | {"params": [zoom], "mark": texts["mark"] | {"cursor": "pointer"}}
+    return spec | {"layer": [links, ring, texts, *(each | {"mark": each["mark"] | {"clip": True}} for each in labels)]}
 
 
 def _domain(points: Array, same_scale: bool, size: tuple[int, int]) -> tuple[Array, Array]:

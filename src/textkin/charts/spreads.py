@@ -4,34 +4,56 @@ import pandas as pd
 
 from textkin.charts.bars import bars
 from textkin.charts.matrices import matrix
-from textkin.charts.theme import FIRST, INK, SECOND, Spec, category, data, number, palette, titled, tooltip
+from textkin.charts.theme import CHOSEN, FIRST, INK, SECOND, Spec, category, data, number, palette, titled, tooltip
 from textkin.exploring.compare import Comparison
 from textkin.exploring.groups import Groups
-from textkin.exploring.heatmap import distribution
+from textkin.exploring.heatmap import distribution, pairs_in
 from textkin.exploring.outliers import Outliers
+from textkin.measuring.measure import measure_of
+from textkin.measuring.percentile import sampled_pairs
+from textkin.weighting.space import Space
 
 MOST_GROUPS = 60
 
 
 def distances_chart(table: pd.DataFrame) -> Spec:
-    counted, metric = distribution(table), table.attrs["recipe"]["metric"]
+    counted = distribution(pairs_in(table))
+    note = f"The median is {counted.attrs['median']:.4g}. Pairs far to the left are unusually alike."
+    return titled(
+        _histogram(counted, table.attrs["recipe"]["metric"], 300),
+        f"The distances of {counted['pairs'].sum():,} pairs",
+        note,
+    )
+
+
+def sampled_distances(space: Space) -> Spec:
+    return _histogram(
+        distribution(sampled_pairs(measure_of(space), space.by_id, space.recipe.seed)[2]), str(space.recipe.metric), 130
+    )
+
+
+def _histogram(counted: pd.DataFrame, metric: str, height: int) -> Spec:
     encoding = {
         "x": number("from", f"{metric} distance", bin="binned", axis={"tickCount": 8, "grid": False}),
         "x2": {"field": "to"},
         "y": number("pairs", "pairs"),
     }
-    spec = {
+    return {
         "data": data(counted),
         "width": 560,
-        "height": 300,
+        "height": height,
         "mark": {"type": "bar", "binSpacing": 1},
         "encoding": encoding,
     }
-    note = f"The median is {counted.attrs['median']:.4g}. Pairs far to the left are unusually alike."
-    return titled(spec, f"The distances of {counted['pairs'].sum():,} pairs", note)
 
 
 def groups_chart(found: Groups) -> Spec:
+    note = f"{found.agreement:.0%} of nearest neighbors are in the same group; chance would give {found.chance:.0%}."
+    cut = f" The {MOST_GROUPS} largest groups are shown." * (len(found.table) > MOST_GROUPS)
+    return titled(group_matrices(found), f"Groups by {found.by}", note + cut)
+
+
+def group_matrices(found: Groups) -> Spec:
     largest = found.table.nlargest(MOST_GROUPS, "texts").sort_index()["group"]
     panels = [
         titled(
@@ -44,13 +66,11 @@ def groups_chart(found: Groups) -> Spec:
     ]
     for panel in panels:
         panel["title"]["fontSize"] = 12
-    note = f"{found.agreement:.0%} of nearest neighbors are in the same group; chance would give {found.chance:.0%}."
-    cut = f" The {MOST_GROUPS} largest groups are shown." * (len(found.table) > MOST_GROUPS)
-    return titled(
-        {"hconcat": panels, "spacing": 40, "resolve": {"scale": {"color": "independent"}}},
-        f"Groups by {found.by}",
-        note + cut,
-    )
+    return {
+        "hconcat" if len(largest) <= 5 else "vconcat": panels,
+        "spacing": 40,
+        "resolve": {"scale": {"color": "independent"}},
+    }
 
 
 def outliers_chart(found: Outliers) -> Spec:
@@ -86,13 +106,23 @@ def box_plots(found: Outliers) -> Spec:
         },
         {
             "name": "texts",
-            "mark": {"type": "point", "size": 28},
+            "mark": {"type": "point", "size": {"expr": "datum.id === chosen ? 200 : 28"}},
             "encoding": {"x": at("distance"), "color": color, "tooltip": tooltip(id="text", distance="distance")},
         },
     ]
-    panel = {"width": 480, "height": {"step": 20}, "encoding": {"y": category("group")}, "layer": layers}
+    panel = {
+        "width": 480,
+        "height": {"step": 20},
+        "encoding": {"y": category("group")},
+        "layer": layers if rows["distance"].notna().any() else layers[:-1],
+    }
     header = {"labelOrient": "top", "labelAngle": 0, "labelAnchor": "start"}
-    return {"data": data(rows), "facet": {"row": category("centroid", header=header)}, "spec": panel}
+    return {
+        "params": [CHOSEN],
+        "data": data(rows),
+        "facet": {"row": category("centroid", header=header)},
+        "spec": panel,
+    }
 
 
 def comparison_chart(found: Comparison) -> Spec:

@@ -15,6 +15,17 @@ Spec = dict[str, Any]
 COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#6B6B6B")
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left")
 FIRST, SECOND, FAINT, INK, SOFT_INK = COLORS[0], COLORS[1], "#C4C4C4", "#222222", "#5C5C5C"
+# What the report swaps in on a dark page.
+DARK = {
+    "white": "#16191D",
+    INK: "#E8E8E6",
+    SOFT_INK: "#A3AAB2",
+    FAINT: "#565D65",
+    "#ECECEC": "#262B30",
+    FIRST: "#3D9BD6",
+    COLORS[6]: "#A0A0A0",
+}
+CHOSEN = {"name": "chosen", "value": None}  # the id that a page has selected
 LABEL_SIZE = 10
 OTHER, NO_VALUE = "(others)", "(no value)"
 _MOST_CATEGORIES = len(COLORS) * len(SHAPES)

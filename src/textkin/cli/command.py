@@ -23,6 +23,7 @@ class _Runner:
     one_of: Sequence[str] = ()  # giving one of these options replaces all of them in a recipe
     required: Sequence[str] = ()
     default_format: str = "table"
+    takes_recipes: bool = False  # several at once
 
     def __call__(self, typed: tuple[str, ...], quiet: bool, **values: Any) -> None:
         from textkin.cli.messages import messages
@@ -36,9 +37,12 @@ class _Runner:
 
         name, operands = self.function.__name__, self.operands
         settings = {each: value for each in SETTINGS.keys() - self.own if (value := values.pop(each)) not in (None, ())}
-        recipe, saved, format, table, output = map(values.pop, ("recipe", "save_recipe", "format", "table", "output"))
+        recipes, saved, format, table, output = map(values.pop, ("recipe", "save_recipe", "format", "table", "output"))
         format = format_for(format or (None if output else self.default_format), output)
-        check_output(format, output, [recipe] if recipe else [])
+        check_output(format, output, recipes)
+        if len(recipes) > 1 and not self.takes_recipes:
+            raise TextkinError(f"{name} follows one --recipe. Give only one.")
+        recipe = recipes[0] if recipes else None
         if output and saved and os.path.realpath(output) == os.path.realpath(saved):
             raise TextkinError("-o and --save-recipe name the same file. Give each its own.")
         if operands and len(sources) >= len(operands) + (not recipe):
@@ -53,7 +57,13 @@ class _Runner:
         if missing := [flag(option) for option in self.required if values[option] is None]:
             raise TextkinError(f"{name} needs {' and '.join(missing)}. See the example in textkin {name} --help.")
 
-        job = Job(name, sources, settings, [target for target in (output, saved) if target])
+        job = Job(
+            name,
+            sources,
+            settings,
+            [target for target in (output, saved) if target],
+            recipes if len(recipes) > 1 else (),
+        )
         shown = self.function(job, **values)
         if stored:
             stored.compare_inputs(job.inputs)

@@ -40,6 +40,7 @@ class Job:
     sources: Sequence[str]
     settings: dict[str, Any]
     targets: list[str]
+    recipes: Sequence[str] = ()  # if several were given
     inputs: list[str] = field(default_factory=list)
 
     @cached_property
@@ -54,13 +55,13 @@ class Job:
     def space(self) -> "tk.Space":
         return tk.weigh(self.corpus)
 
-    def other(self, source: Path | None) -> "tk.Corpus | None":
+    def other(self, source: Path | Source | None, with_metadata: bool = False) -> "tk.Corpus | None":
         """More texts, read as the corpus was."""
         from textkin.reading.read import read_alike
 
         if source is None:
             return None
-        corpus = read_alike(source, self.corpus.recipe)
+        corpus = read_alike(source, self.corpus.recipe, with_metadata)
         self.protect(corpus.inputs)
         return corpus
 

@@ -6,7 +6,7 @@ import sys
 import click
 
 from textkin import __version__
-from textkin.cli import collection, exploring, nearness
+from textkin.cli import authorship, collection, exploring, nearness, reporting
 from textkin.core.errors import TextkinError, printable, suggestion
 
 
@@ -25,7 +25,7 @@ class _Program(click.Group):
 
 @click.group(
     cls=_Program,
-    commands=[*nearness.COMMANDS, *collection.COMMANDS, *exploring.COMMANDS],
+    commands=[*reporting.COMMANDS, *nearness.COMMANDS, *collection.COMMANDS, *exploring.COMMANDS, *authorship.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog="\b\nExample:\n  textkin neighbors novels/ --to Dickens_Bleak_1853",
 )

@@ -38,7 +38,9 @@ def shared_options(last: Stage, own: Collection[str | None]) -> list[click.Param
         options.append(GroupedOption(setting.stage.name.title(), flag(name), multiple=many, **common, **kind))
     return [
         *options,
-        GroupedOption("Running", "--recipe", metavar="FILE", help="Repeat a saved run. Other flags override it."),
+        GroupedOption(
+            "Running", "--recipe", metavar="FILE", multiple=True, help="Repeat a saved run. Other flags override it."
+        ),
         GroupedOption("Running", "--save-recipe", metavar="FILE", help="Save the settings, versions and input hashes."),
         GroupedOption(
             "Running",

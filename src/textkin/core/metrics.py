@@ -23,6 +23,7 @@ class Kernel(IntEnum):
 
 @dataclass(frozen=True)
 class Metric:
+    title: str
     kernel: Kernel
     prepare: str = "nothing"
     finish: str = "sum"
@@ -32,25 +33,27 @@ class Metric:
 
 
 METRICS = {
-    "cosine": Metric(Kernel.SQUARE, "unit", "cosine"),
-    "angular": Metric(Kernel.SQUARE, "unit", "angle"),
-    "correlation": Metric(Kernel.SQUARE, "centered", "cosine"),
-    "manhattan": Metric(Kernel.ABSOLUTE),
-    "euclidean": Metric(Kernel.SQUARE, finish="root"),
-    "sqeuclidean": Metric(Kernel.SQUARE),
-    "chebyshev": Metric(Kernel.LARGEST),
-    "minkowski": Metric(Kernel.POWER),
-    "canberra": Metric(Kernel.CANBERRA),
-    "jaccard": Metric(Kernel.SQUARE, "presence", "overlap"),
-    "minmax": Metric(Kernel.ABSOLUTE, "amounts", "overlap", needs_amounts=True),
-    "jensen-shannon": Metric(Kernel.DIVERGENCE, "shares", "jensen-shannon", needs_amounts=True),
-    "hellinger": Metric(Kernel.SQUARE, "root-shares", "hellinger", needs_amounts=True),
-    "burrows": Metric(Kernel.ABSOLUTE, "per-term", delta="zscores"),
-    "argamon": Metric(Kernel.SQUARE, "per-term", "root", delta="zscores"),
-    "eder": Metric(Kernel.ABSOLUTE, "by-rank", delta="zscores"),
-    "cosine-delta": Metric(Kernel.SQUARE, "unit", "cosine", delta="zscores"),
-    "eder-simple": Metric(Kernel.ABSOLUTE, "roots", delta="frequencies", needs_amounts=True),
-    "entropy": Metric(Kernel.ABSOLUTE, "by-entropy", delta="frequencies", needs_amounts=True),
+    "cosine": Metric("cosine distance", Kernel.SQUARE, "unit", "cosine"),
+    "angular": Metric("angular distance", Kernel.SQUARE, "unit", "angle"),
+    "correlation": Metric("correlation distance", Kernel.SQUARE, "centered", "cosine"),
+    "manhattan": Metric("Manhattan distance", Kernel.ABSOLUTE),
+    "euclidean": Metric("Euclidean distance", Kernel.SQUARE, finish="root"),
+    "sqeuclidean": Metric("squared Euclidean distance", Kernel.SQUARE),
+    "chebyshev": Metric("Chebyshev distance", Kernel.LARGEST),
+    "minkowski": Metric("Minkowski distance", Kernel.POWER),
+    "canberra": Metric("Canberra distance", Kernel.CANBERRA),
+    "jaccard": Metric("Jaccard distance", Kernel.SQUARE, "presence", "overlap"),
+    "minmax": Metric("min-max distance", Kernel.ABSOLUTE, "amounts", "overlap", needs_amounts=True),
+    "jensen-shannon": Metric(
+        "Jensen-Shannon distance", Kernel.DIVERGENCE, "shares", "jensen-shannon", needs_amounts=True
+    ),
+    "hellinger": Metric("Hellinger distance", Kernel.SQUARE, "root-shares", "hellinger", needs_amounts=True),
+    "burrows": Metric("Burrows's Delta", Kernel.ABSOLUTE, "per-term", delta="zscores"),
+    "argamon": Metric("Argamon's Delta", Kernel.SQUARE, "per-term", "root", delta="zscores"),
+    "eder": Metric("Eder's Delta", Kernel.ABSOLUTE, "by-rank", delta="zscores"),
+    "cosine-delta": Metric("Cosine Delta", Kernel.SQUARE, "unit", "cosine", delta="zscores"),
+    "eder-simple": Metric("Eder's Simple distance", Kernel.ABSOLUTE, "roots", delta="frequencies", needs_amounts=True),
+    "entropy": Metric("entropy distance", Kernel.ABSOLUTE, "by-entropy", delta="frequencies", needs_amounts=True),
 }
 
 # What SciPy and stylo call them.

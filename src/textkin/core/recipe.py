@@ -97,6 +97,8 @@ class Recipe:
     keep_case: bool = _switch(COUNTING, "Keep The and the apart.")
     punctuation: bool = _switch(COUNTING, "Count punctuation marks and symbols too.")
     drop_numbers: bool = _switch(COUNTING, "Leave out numbers, such as 3.14, 12th and 1920s.")
+    mask: int | None = _declare(COUNTING, parsers.whole(1), "N",
+        "Hide the topic: count each word of N letters or more as x (or X), and each digit as 0.")
     chunk: int | None = _declare(COUNTING, parsers.whole(1), "N",
         "Cut each text into passages of N words, and compare those.")
     drop_remainder: bool = _switch(COUNTING, "Leave out the words after a text's last full passage, as stylo does.")
@@ -196,9 +198,15 @@ class Recipe:
         low, _, high = self.ngram.partition("-")
         return range(int(low), int(high or low) + 1)
 
-    def rules(self) -> dict[str, Any]:
-        """The settings that decide what a term is."""
-        return {n: getattr(self, n) for n, s in SETTINGS.items() if s.stage == COUNTING and n not in CHUNKING}
+    def require_same_rules(self, other: "Recipe") -> None:
+        """Counts can be compared only if the same settings decided what a term is."""
+        for name, setting in SETTINGS.items():
+            if setting.stage == COUNTING and name not in CHUNKING and getattr(self, name) != getattr(other, name):
+                raise TextkinError(f"The new texts were counted with another {flag(name)}. Pass the texts themselves.")
+
+    def up_to(self, last: Stage) -> "Recipe":
+        """Without the settings of later stages, but for those of running."""
+        return dataclasses.replace(self, **{n: s.default for n, s in SETTINGS.items() if last < s.stage < RUNNING})
 
     def files(self) -> dict[str, str]:
         """The settings that name a file which exists, with its path."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Weight:
+    description: str
     within: str  # from a term's count in one text
     idf: str | None = None  # from the number of texts that hold the term
     standardize: bool = False
@@ -14,15 +15,26 @@ class Weight:
 
 
 WEIGHTS = {
-    "count": Weight("count"),
-    "binary": Weight("presence"),
-    "relative": Weight("percent"),
-    "sqrt": Weight("root-frequency"),
-    "zscore": Weight("frequency", standardize=True),
-    "zscore-damped": Weight("root-frequency", standardize=True, clip=3, damp=True),
-    "tfidf": Weight("share", "plain"),
-    "tfidf-log": Weight("log", "plain"),
-    "tfidf-smooth": Weight("share", "smooth"),
-    "tfidf-shared": Weight("log", "shared", unit_length=True),
-    "bm25": Weight("saturated", "bm25"),
+    "count": Weight("raw values", "count"),
+    "binary": Weight("present or absent", "presence"),
+    "relative": Weight("percentages of the text", "percent"),
+    "sqrt": Weight("square roots of relative frequencies", "root-frequency"),
+    "zscore": Weight("z-scores of relative frequencies", "frequency", standardize=True),
+    "zscore-damped": Weight(
+        "z-scores of root frequencies, clipped at ±3, with the broad trends that part close neighbors damped",
+        "root-frequency",
+        standardize=True,
+        clip=3,
+        damp=True,
+    ),
+    "tfidf": Weight("tf-idf (count / length × ln(N / df))", "share", "plain"),
+    "tfidf-log": Weight("log-scaled tf-idf ((1 + ln count) × ln(N / df))", "log", "plain"),
+    "tfidf-smooth": Weight("smoothed tf-idf (count / length × (1 + ln((N + 1) / (df + 1))))", "share", "smooth"),
+    "tfidf-shared": Weight(
+        "log-scaled, smoothed tf-idf, halved for terms of one text alone, in vectors of unit length",
+        "log",
+        "shared",
+        unit_length=True,
+    ),
+    "bm25": Weight("BM25 (k1 = 1.2, b = 0.75)", "saturated", "bm25"),
 }

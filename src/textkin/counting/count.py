@@ -27,7 +27,7 @@ from textkin.reading.tags import tag_sets
 
 _BATCH_BYTES = 2**20
 _MANY_FILES = 100  # in a batch
-_WORD_RULES = ("stop_words", "stem", "punctuation", "drop_numbers")
+_WORD_RULES = ("stop_words", "stem", "punctuation", "drop_numbers", "mask")
 
 
 @takes_settings(Stage.SELECTING)

@@ -55,8 +55,8 @@ class Counts:
     def by_id(self) -> Array:
         """The rows in the order of their ids, which is the order that breaks ties."""
         ids = self.ids
-        if isinstance(ids[0], str) and all(id.isdecimal() for id in ids):
-            ids = [(int(id), id) for id in ids]
+        if all(isinstance(id, int) or id.isdecimal() for id in ids):
+            ids = [int(id) for id in ids]
         return np.array(sorted(range(len(ids)), key=ids.__getitem__))
 
     def where(self, *conditions: str) -> "Counts":

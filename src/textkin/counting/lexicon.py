@@ -1,5 +1,6 @@
 """The word rules, from normalization to stems: pieces of text in, numbered terms out."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -65,14 +66,18 @@ class Lexicon:
             places = np.searchsorted(starts, marks[0])
             starts, ends = np.insert(starts, places, marks[0]), np.insert(ends, places, marks[1])
             flags = np.insert(flags, places, IS_COUNTED)
-        text = self._cased(characters)
-        if not self._stemmer and not self._stop_words:
-            return starts, ends, _number(self.terms, text, starts, ends) << FLAG_BITS | flags
-        known = self._forms.size
-        forms = _number(self._forms, text, starts, ends)
-        self._learn_forms(known)
-        terms = self._term_of_form[forms]
-        flags[terms < 0] &= ~IS_COUNTED
+        if self._stemmer or self._stop_words:
+            known = self._forms.size
+            forms = _number(self._forms, self._cased(characters), starts, ends)
+            self._learn_forms(known)
+            terms = self._term_of_form[forms]
+            flags[terms < 0] &= ~IS_COUNTED
+        else:
+            terms = _number(self.terms, self._cased(characters), starts, ends)
+        if self.recipe.mask:
+            small, capital = self.terms.number_strings(["x", "X" if self.recipe.keep_case else "x"])
+            is_long = (ends - starts >= self.recipe.mask) & characters.are(LETTER)[starts]
+            terms[is_long] = np.where(flags[is_long] & IS_CAPITALIZED, capital, small)
         return starts, ends, np.maximum(terms, 0) << FLAG_BITS | flags
 
     def _learn_forms(self, first: int) -> None:
@@ -103,7 +108,8 @@ class Lexicon:
         return int(self.terms.number_strings([" "])[0])
 
     def _cased(self, characters: Characters) -> str:
-        return characters.text if self.recipe.keep_case else characters.lowered
+        text = characters.text if self.recipe.keep_case else characters.lowered
+        return re.sub(r"\d", "0", text) if self.recipe.mask else text
 
 
 def _number(table: StringTable, text: str, starts: Array, ends: Array) -> Array:

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from textkin.core.arrays import dense
 from textkin.core.errors import plural, silenced
 from textkin.core.recipe import Recipe, Stage, takes_settings
 from textkin.core.results import labelled
-from textkin.counting.count import count_corpus
+from textkin.counting.count import as_counts, corpus_of, count_corpus
 from textkin.counting.counts import Counts
 from textkin.measuring.measure import measure_of
 from textkin.measuring.search import nearest_rows
@@ -37,7 +38,14 @@ class Checkup:
 def check(source: Any, **settings: Any) -> Checkup:
     """Sizes and encodings, and the texts that are skipped, unreadable, empty, very short, duplicated or unmatched."""
     with silenced():
-        corpus = read(source, **settings if isinstance(source, Corpus) else {"skip_bad": True} | settings)
+        if not isinstance(source, Counts):
+            corpus = read(source, **settings if isinstance(source, Corpus) else {"skip_bad": True} | settings)
+        elif source.corpus:
+            corpus = corpus_of(source, settings, "check")
+            if not source.recipe.chunk:
+                return check_counts(corpus, as_counts(source, settings))
+        else:
+            return check_counts(Corpus(source.metadata, source.recipe), as_counts(source, settings))
         corpus = replace(corpus, recipe=replace(corpus.recipe, chunk=None))
         return check_counts(corpus, count_corpus(corpus))
 
@@ -48,14 +56,15 @@ def check_counts(corpus: Corpus, counts: Counts) -> Checkup:
     summary: dict[str, Any] = {"documents": len(ids)}
     if counts.is_table:
         summary["columns"] = len(counts.terms)
-        remarks += _duplicates(ids, {row: values.tobytes() for row, values in enumerate(np.asarray(counts.matrix))})
+        remarks += _duplicates(ids, {row: values.tobytes() for row, values in enumerate(dense(counts.matrix))})
     else:
         lengths = counts.lengths
         documents = documents.assign(
             tokens=lengths,
             types=np.diff(counts.matrix.indptr),
-            format=[each.format.name if not isinstance(each.source, bytes) else None for each in corpus.documents],
-            encoding=[each.encoding for each in corpus.documents],
+            format=[each.format.name if not isinstance(each.source, bytes) else None for each in corpus.documents]
+            or None,
+            encoding=[each.encoding for each in corpus.documents] or None,
         )
         summary |= {
             "tokens": int(lengths.sum()),
@@ -85,7 +94,7 @@ def check_counts(corpus: Corpus, counts: Counts) -> Checkup:
 def _copies(corpus: Corpus, counts: Counts) -> list[Remark]:
     """Topic neighbors are the candidates; only their texts are read again."""
     filled = np.flatnonzero(counts.lengths)
-    if len(filled) < 2 or counts.recipe.features == "tags":
+    if len(filled) < 2 or counts.recipe.features == "tags" or not corpus.documents:
         return []
     rules = Recipe(features=counts.recipe.features, threads=counts.recipe.threads)
     space = fit(replace(counts.take(filled), recipe=rules))

@@ -53,11 +53,15 @@ def heatmap(source: Any, by: str | None = None, *, linkage: str = "ward", **sett
     )
 
 
-def distribution(distances: pd.DataFrame, bins: int = 50) -> pd.DataFrame:
-    """A histogram of a result of `distances`, with each pair counted once: `from`, `to`, `pairs`."""
+def pairs_in(distances: pd.DataFrame) -> Array:
+    """The values of a result of `distances`, with each pair once."""
     values = distances.to_numpy()
-    if distances.index.tolist() == distances.columns.tolist() and not values.diagonal().any():
-        values = values[np.tri(len(values), k=-1, dtype=bool)]
+    is_square = distances.index.tolist() == distances.columns.tolist() and not values.diagonal().any()
+    return values[np.tri(len(values), k=-1, dtype=bool)] if is_square else values.ravel()
+
+
+def distribution(values: Array, bins: int = 50) -> pd.DataFrame:
+    """A histogram: `from`, `to`, `pairs`."""
     counts, edges = np.histogram(values, max(min(bins, int(2 * np.sqrt(values.size))), 1))
     frame = pd.DataFrame({"from": edges[:-1], "to": edges[1:], "pairs": counts})
     frame.attrs = {"median": float(np.median(values)) if values.size else 0.0}

@@ -135,7 +135,7 @@ def _tsne(space: Space, measure: Measure) -> Array:
     size = len(space)
     if size < 5:
         raise TextkinError(f"t-SNE needs at least five texts, and there are {size}. Use --method mds.")
-    perplexity = min(30, (size - 2) // 3)
+    perplexity = min(30, max(size // 10, 3), (size - 2) // 3)
     found, distances = nearest_rows(space, measure, 3 * perplexity + 1)
     start = _pca(space)[0] + np.random.default_rng(space.recipe.seed).normal(0, 1e-9, (size, 2))
     return tsne.embed(tsne.affinities(found, distances, perplexity), start, space.recipe.threads)

@@ -35,7 +35,9 @@ def affinities(found: Array, distances: Array, perplexity: float) -> Matrix:
 def embed(graph: Matrix, start: Array, threads: int | None) -> Array:
     points = np.ascontiguousarray(start.T * (1e-4 / start[:, 0].std()), np.float32)
     edges = graph.indptr.astype(np.int64), graph.indices.astype(np.uint32), graph.data.astype(np.float32)
-    forces, rate = np.empty((5, len(start)), np.float32), max(len(start) / EXAGGERATION, 200)
+    forces = np.empty((5, len(start)), np.float32)
+    # A text that many others pull on takes shorter steps, or it would be flung off the map.
+    rates = (1 / graph.sum(axis=1)).astype(np.float32)
     velocity, gains = np.zeros_like(points), np.ones_like(points)
     blocks = slices(len(start), _ROWS_A_BLOCK)
     x, y = points
@@ -47,9 +49,9 @@ def embed(graph: Matrix, start: Array, threads: int | None) -> Array:
         for step in tracked(range(STEPS), "Running t-SNE"):
             list(pool.map(measure, blocks))
             is_early = step < EARLY_STEPS
-            gradient = (EXAGGERATION if is_early else 1) * forces[:2] - forces[2:4] / forces[4].sum()
+            gradient = forces[:2] - forces[2:4] / (forces[4].sum() * (EXAGGERATION if is_early else 1))
             gains = np.where(velocity * gradient < 0, gains + 0.2, gains * 0.8).clip(0.01)
-            velocity = (0.5 if is_early else 0.8) * velocity - rate * gains * gradient
+            velocity = (0.5 if is_early else 0.8) * velocity - rates * gains * gradient
             points += velocity
     return np.array(points.T - points.mean(axis=1), np.float64)
 

@@ -1,9 +1,9 @@
 """Split the score of two rows of weights among the terms."""
 
 import numpy as np
+from scipy import sparse
 
-from textkin.core.arrays import Array
-from textkin.core.errors import TextkinError
+from textkin.core.arrays import Array, dense_row
 from textkin.core.metrics import Kernel
 from textkin.measuring.kernels import loops
 from textkin.measuring.measure import Measure
@@ -16,10 +16,8 @@ def joins_and_parts(space: Space, measure: Measure, weights: Array, distance: fl
     reduction = space.reduction
     rows = reduction.apply(weights) if reduction else weights
     x, y = PREPARE[measure.metric.prepare](rows, measure.known).matrix
-    if measure.is_cosine and not reduction:
-        return x * y, np.square(x - y) / 2
     if not reduction:
-        return _overlap(x, y), _shares(measure, x, y, distance) * distance
+        return _of_prepared(measure, x, y, distance)
     # A dimension is a sum over terms, so whatever it adds can be handed on to them.
     if measure.is_cosine:
         a, b = (own / (row @ unit or 1) for own, row, unit in zip(weights, rows, (x, y), strict=True))
@@ -28,6 +26,33 @@ def joins_and_parts(space: Space, measure: Measure, weights: Array, distance: fl
     gaps = rows[0] - rows[1]
     per_gap = _shares(measure, x, y, distance) * distance / np.where(gaps == 0, 1, gaps)
     return _overlap(*weights), (weights[0] - weights[1]) * (reduction.loadings @ (per_gap * reduction.factors))
+
+
+def explain_many(
+    space: Space, measure: Measure, row: int, others: Array, distances: Array
+) -> tuple[Array, Array, Array]:
+    """One text against several: the columns that matter, and a row of joins and of parts for each of the others."""
+    rows, prepared = np.append(row, others), measure.rows.matrix
+    if space.reduction or measure.metric.prepare == "centered":  # then every term has a part
+        weights = [dense_row(space.of_terms.matrix, each) for each in rows]
+        columns = np.arange(len(weights[0]))
+        sides = [
+            joins_and_parts(space, measure, np.stack([weights[0], y]), d)
+            for y, d in zip(weights[1:], distances, strict=True)
+        ]
+    else:
+        part, columns = prepared[rows], np.arange(prepared.shape[1])
+        if sparse.issparse(part):
+            columns, local = np.unique(part.indices, return_inverse=True)
+            part = sparse.csr_array((part.data, local, part.indptr), (len(rows), len(columns))).toarray()
+        sides = [_of_prepared(measure, part[0], y, distance) for y, distance in zip(part[1:], distances, strict=True)]
+    return columns, np.array([joins for joins, _ in sides]), np.array([parts for _, parts in sides])
+
+
+def _of_prepared(measure: Measure, x: Array, y: Array, distance: float) -> tuple[Array, Array]:
+    if measure.is_cosine:
+        return x * y, np.square(x - y) / 2
+    return _overlap(x, y), _shares(measure, x, y, distance) * distance
 
 
 def _overlap(x: Array, y: Array) -> Array:
@@ -52,6 +77,4 @@ def _shares(measure: Measure, x: Array, y: Array, distance: float) -> Array:
         added = (differences / (differences.max() or 1)) ** measure.p
     else:
         loops(kernel).terms(x, y, measure.p, added)
-    if distance and not added.sum():
-        raise TextkinError("These two texts differ in none of the chosen terms, so there is nothing to explain.")
     return added / (added.sum() or 1)

@@ -30,7 +30,7 @@ def distances(source: Any, against: Any = None, *, only: Any = None, **settings:
         rows, index = rows.take(chosen), index[chosen]
     others, columns = (rows, index) if new is None else (measure.place(new), new.metadata.index)
     frame = pd.DataFrame(all_pairs(measure, rows, others), index, columns.rename(None), copy=False)
-    return labelled(frame, space.recipe, kind="distances")
+    return labelled(frame, space.recipe, kind="distances", takes_root=measure.takes_root)
 
 
 def all_pairs(measure: Measure, a: Rows, b: Rows) -> Array:

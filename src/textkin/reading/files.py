@@ -62,6 +62,12 @@ def is_url(source: str) -> bool:
     return source[:8].lower().startswith(("http://", "https://"))
 
 
+def is_source(typed: str) -> bool:
+    return (
+        is_url(typed) or os.path.exists(os.path.expanduser(typed)) or bool(_WILDCARD.search(typed) and glob.glob(typed))
+    )
+
+
 def is_clutter(name: str) -> bool:
     return _CLUTTER.search(name) is not None
 

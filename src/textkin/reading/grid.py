@@ -68,9 +68,8 @@ def cell_text(cell: Any) -> str:
 def table_of_frame(frame: pd.DataFrame, origin: str = "The DataFrame", row_word: str = "row") -> Table:
     """An index that is more than row numbers becomes the first column."""
     if frame.index.name is not None or not pd.api.types.is_integer_dtype(frame.index):
-        frame = frame.reset_index(
-            allow_duplicates=True, names=None if frame.index.nlevels > 1 else frame.index.name or ""
-        )
+        names = pd.DataFrame({frame.index.name or "": frame.index.to_flat_index()})
+        frame = pd.concat([names, frame.reset_index(drop=True)], axis=1)
     for position, dtype in enumerate(frame.dtypes):
         if pd.api.types.is_object_dtype(dtype) and np.ndarray in map(type, cells := frame.iloc[:, position].tolist()):
             frame = frame.copy(deep=False)

@@ -3,7 +3,7 @@
 import gc
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textkin.core.errors import TextkinError
+from textkin.core.errors import TextkinError, silenced
 from textkin.core.recipe import Recipe, Stage, takes_settings
 from textkin.reading.arrays import checked_matrix
 from textkin.reading.corpus import Corpus, Remark, id_index
@@ -37,9 +37,19 @@ def read(source: Any, **settings: Any) -> Corpus:
     return read_by(source, Recipe().updated(settings))
 
 
-def read_alike(source: Any, recipe: Recipe) -> Corpus:
-    """New texts, read as a corpus was. Its metadata and conditions describe that corpus alone."""
-    return read_by(source, replace(recipe, metadata=None, where=(), name_pattern=None))
+def read_alike(source: Any, recipe: Recipe, with_metadata: bool = False) -> Corpus:
+    """New texts, read as a corpus was, but not filtered. Its metadata need not cover them."""
+    plain = replace(
+        recipe,
+        metadata=None,
+        where=(),
+        name_pattern=None,
+        id_column=None if recipe.metadata is not None else recipe.id_column,
+    )
+    if with_metadata and (recipe.metadata is not None or recipe.name_pattern):
+        with silenced(), suppress(TextkinError):
+            return read_by(source, replace(recipe, where=()))
+    return read_by(source, plain)
 
 
 def read_by(source: Any, recipe: Recipe) -> Corpus:

@@ -17,6 +17,7 @@ from textkin.core.weights import WEIGHTS, Weight
 from textkin.counting.count import as_counts, count_corpus
 from textkin.counting.counts import Counts
 from textkin.counting.selection import select
+from textkin.counting.stack import same_columns
 from textkin.reading.corpus import Corpus, describe, find_row
 from textkin.reading.read import read_alike
 from textkin.weighting.lsa import Reduction, fit_reduction
@@ -54,6 +55,10 @@ class Space:
     @property
     def of_terms(self) -> "Space":
         return self.unreduced or self
+
+    def with_metric(self, metric: str) -> "Space":
+        """The same weights under another metric."""
+        return replace(self, recipe=replace(self.recipe, metric=metric, p=None))
 
     def take(self, rows: Array) -> "Space":
         """Some of the texts, weighted as before."""
@@ -116,21 +121,19 @@ class Space:
         if not isinstance(counts, Counts):
             corpus = source if isinstance(source, Corpus) else read_alike(source, own)
             counts = count_corpus(replace(corpus, recipe=own))
-        for name, value in own.rules().items():
-            if counts.recipe.rules()[name] != value:
-                raise TextkinError(f"The new texts were counted with another {name}. Pass the texts themselves.")
+        own.require_same_rules(counts.recipe)
         return counts
 
     def _columns_in(self, counts: Counts) -> Array:
-        if counts.terms == self.counts.terms:
+        if counts.terms is self.counts.terms or counts.terms == self.counts.terms:
             return self.columns
         if counts.is_table:
-            if isinstance(counts.terms[0], int) and len(counts.terms) == len(self.counts.terms):
-                return self.columns
-            if missing := sorted(map(str, set(self.terms) - set(counts.terms))):
-                raise TextkinError(f"The new table lacks the columns {listing(missing)}. Give it the same ones.")
-            position = {term: column for column, term in enumerate(counts.terms)}
-            return np.array([position[term] for term in self.terms])
+            is_array = isinstance(counts.terms[0], int)
+            return (
+                same_columns(self.counts.terms, counts.terms)[self.columns]
+                if is_array
+                else same_columns(self.terms, counts.terms)
+            )
         own = self.term_index.get_indexer(pd.Index(counts.terms, object))
         columns = np.full(len(self.terms), -1)
         columns[own[own >= 0]] = np.flatnonzero(own >= 0)

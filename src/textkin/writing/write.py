@@ -39,7 +39,11 @@ def write(result: Any, path: str | os.PathLike[str], format: str | None = None) 
 
 
 def write_to(stream: BinaryIO, result: Any, format: str) -> None:
-    if format in CHART_FORMATS:
+    if type(result).__name__ == "Report":  # not imported, for the sake of every other command's start
+        if format != "html":
+            raise TextkinError("A report is an HTML page. End its name with .html.")
+        stream.write(result.html.encode(errors="replace"))
+    elif format in CHART_FORMATS:
         from textkin.charts.draw import chart
 
         stream.write(chart(result).render(format))

@@ -1,0 +1,153 @@
+"""A case: the known and the questioned texts, counted together. Nothing is fitted here."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from textkin.core import parsers
+from textkin.core.arrays import Array
+from textkin.core.errors import TextkinError, listing, notice, plural
+from textkin.core.recipe import Recipe, parse_as
+from textkin.counting.count import as_counts, corpus_of, count_corpus
+from textkin.counting.counts import Counts
+from textkin.counting.stack import stack
+from textkin.exploring.labels import Labels, labels_of
+from textkin.reading.corpus import Corpus, find_row
+from textkin.reading.files import is_source
+from textkin.reading.grid import find_name
+from textkin.reading.read import read_alike
+from textkin.weighting.space import Space, without_empty
+
+METHODS = parsers.one_of(
+    ["auto", "nearest", "centroid", "svm", "shrunken"],
+    {"knn": "nearest", "nn": "nearest", "nsc": "shrunken", "ridge": "auto"},
+)
+STYLO_QUESTIONED = "secondary_set"
+
+
+@dataclass(frozen=True)
+class Case:
+    counts: Counts  # a row for each text or chunk that is not empty
+    labels: Labels  # of all rows; a questioned text may have one too, to be scored against
+    known: Array  # rows
+    questioned: Array
+    works: Array  # for each row, its text's place in `corpus`: the chunks of one work share it
+    corpus: Corpus | None
+    method: str
+    cache: dict[Any, Any] = field(default_factory=dict)  # counts that the folds share
+
+    @property
+    def ids(self) -> pd.Index:
+        return self.counts.metadata.index
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.counts.recipe
+
+    @property
+    def candidates(self) -> Array:
+        return np.unique(self.labels.codes[self.known])
+
+
+def build_case(
+    source: Any, label: str, unknown: Any, method: str | None, settings: dict[str, Any], or_unlabelled: bool = False
+) -> Case:
+    """`unknown` is a label, ids, other texts, or None: then stylo's secondary_set is questioned, if there is one."""
+    counts = as_counts(source.counts if isinstance(source, Space) else source, settings)
+    recipe = counts.recipe
+    is_named = recipe.metric or recipe.p or recipe.weight or recipe.preset or recipe.lsa
+    method = parse_as("method", METHODS, method or ("nearest" if is_named else "auto"))
+    if method == "auto" and is_named:
+        raise TextkinError(
+            "--method auto does its own weighting. Leave out --metric, --weight and --preset, or the method."
+        )
+    if not (recipe.weight or recipe.preset or recipe.delta or method == "auto" or recipe.features == "tags"):
+        if not counts.is_table:
+            counts = replace(counts, recipe=replace(recipe, preset="style"))
+        elif not recipe.metric:
+            counts = replace(counts, recipe=replace(recipe, weight="zscore"))
+    counts = without_empty(counts)[0]
+    corpus = corpus_of(counts, {}, "") if counts.corpus else None
+    labels, works = labels_of(_with_stylo_authors(counts.metadata), label), _works(counts)
+    is_questioned = _chosen(counts, labels, unknown)
+    if is_questioned is None:
+        other, extra = _other_texts(unknown, counts)
+        labels = _with_labels_of(other, labels, label)
+        is_questioned = np.arange(len(counts) + len(other)) >= len(counts)
+        works = np.append(works, works.max() + 1 + _works(other))
+        counts, corpus = stack([counts, other]), corpus and extra and _both(corpus, extra)
+    if or_unlabelled and unknown is None and not is_questioned.any():
+        is_questioned = labels.codes < 0
+    if len(idle := counts.metadata.index[(labels.codes < 0) & ~is_questioned]):
+        notice(f"Left out {plural(len(idle), 'text')} with no {labels.title}: {listing(idle)}.")
+    known = np.flatnonzero((labels.codes >= 0) & ~is_questioned)
+    known = known[counts.take(known).by_id] if len(known) else known
+    case = Case(counts, labels, known, np.flatnonzero(is_questioned), works, corpus, method)
+    if len(case.candidates) < 2:
+        names = listing([labels.names[code] for code in case.candidates]) or "none"
+        raise TextkinError(f"At least two candidates are needed, and {labels.title} has {names}. Add texts by others.")
+    return case
+
+
+def _with_stylo_authors(metadata: pd.DataFrame) -> pd.DataFrame:
+    """A questioned file with no underscore in its name must not cost the known ones their authors."""
+    if (
+        "folder" not in metadata
+        or find_name("author", metadata.columns)
+        or STYLO_QUESTIONED not in set(metadata["folder"])
+    ):
+        return metadata
+    names = [str(id).rpartition("/")[2] for id in metadata.index]
+    return metadata.assign(author=[name.partition("_")[0] if "_" in name else None for name in names])
+
+
+def _works(counts: Counts) -> Array:
+    return pd.factorize(counts.metadata["parent"])[0] if counts.recipe.chunk else np.arange(len(counts))
+
+
+def _chosen(counts: Counts, labels: Labels, unknown: Any) -> Array | None:
+    """The corpus's own rows that `unknown` names, or None if it is other texts."""
+    metadata = counts.metadata
+    if unknown is None:
+        return (
+            np.asarray(metadata["folder"] == STYLO_QUESTIONED) if "folder" in metadata else np.zeros(len(counts), bool)
+        )
+    if not isinstance(unknown, str):
+        return None
+    names = [unknown] if find_name(unknown, labels.names) else [name.strip() for name in unknown.split(",")]
+    if all(find_name(name, labels.names) for name in names):
+        return np.isin(labels.codes, [labels.code(name) for name in names])
+    if is_source(unknown):
+        return None
+    texts = pd.Index(metadata["parent"].unique()) if counts.recipe.chunk else metadata.index
+    try:
+        return np.isin(_works(counts), [find_row(texts, name) for name in names])
+    except TextkinError as error:
+        raise TextkinError(f"{unknown!r} is no file, nor a {labels.title} ({listing(labels.names)}). {error}") from None
+
+
+def _other_texts(source: Any, known: Counts) -> tuple[Counts, Corpus | None]:
+    source = source.counts if isinstance(source, Space) else source
+    if not isinstance(source, Counts):
+        corpus = source if isinstance(source, Corpus) else read_alike(source, known.recipe, with_metadata=True)
+        source = count_corpus(replace(corpus, recipe=known.recipe))
+    known.recipe.require_same_rules(source.recipe)
+    counts, empty = without_empty(source.whole or source)
+    if empty:
+        notice(f"Nothing to count in {plural(len(empty), 'questioned text')}: {listing(empty)}.")
+    return counts, corpus_of(counts, {}, "") if counts.corpus else None
+
+
+def _with_labels_of(other: Counts, labels: Labels, label: str) -> Labels:
+    try:
+        values = labels_of(other.metadata, label).values
+    except TextkinError:
+        values = np.full(len(other), None)
+    return labels_of(pd.DataFrame({labels.title: [*labels.values, *values]}, dtype=object), labels.title)
+
+
+def _both(known: Corpus, questioned: Corpus) -> Corpus:
+    documents = [*known.documents, *questioned.documents]
+    return Corpus(pd.DataFrame(index=pd.RangeIndex(len(documents))), known.recipe, documents)

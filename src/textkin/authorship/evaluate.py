@@ -1,0 +1,114 @@
+"""`evaluate`: how often a method is right where the answer is known."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from textkin.authorship import classic
+from textkin.authorship.attribute import judge, recipe_of
+from textkin.authorship.calibration import calibration_error
+from textkin.authorship.case import Case, build_case
+from textkin.authorship.scoring import accuracy_interval, class_scores, f1_interval
+from textkin.core import parsers
+from textkin.core.arrays import Array
+from textkin.core.blocks import tracked
+from textkin.core.errors import TextkinError, listing, notice, plural
+from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.results import Study
+from textkin.exploring.labels import confusion_table
+
+LEAVE_ONE_OUT_UP_TO, FOLDS_ABOVE = 150, 10  # works
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation(Study):
+    table: pd.DataFrame  # label, texts, precision, recall, f1
+    method: str
+    design: str
+    texts: int
+    accuracy: float
+    accuracy_interval: tuple[float, float]
+    macro_f1: float
+    macro_f1_interval: tuple[float, float]
+    calibration_error: float | None
+    confusion: pd.DataFrame
+    misattributed: pd.DataFrame
+    predictions: pd.DataFrame
+
+
+@takes_settings(Stage.MEASURING)
+def evaluate(
+    source: Any, label: str, *, test: Any = None, method: str | None = None, folds: Any = None, **settings: Any
+) -> Evaluation:
+    """Cross-validate a method on a label, or train on the source and score the texts of `test`.
+
+    `folds` is a number, or "loo" to leave out one work at a time, which is the default up to 150 works.
+    Terms, scaling and tuning are fitted inside each fold, and the chunks of a work stay together.
+    """
+    return evaluate_case(build_case(source, label, test, method, settings), folds)
+
+
+def evaluate_case(case: Case, folds: Any = None) -> Evaluation:
+    codes, names = case.labels.codes, case.labels.names
+    design, splits = _splits(case, folds)
+    # Probabilities cost the default method little, and the others a round of folds inside each fold.
+    judgments = [judge(case, train, held, case.method == "auto") for train, held in tracked(splits, "Evaluating")]
+    order = np.argsort(rows := np.concatenate([held for _, held in splits]))
+    rows, predicted = rows[order], np.concatenate([each.scores.argmax(axis=1) for each in judgments])[order]
+    truth, works, spelled = codes[rows], case.works[rows], np.array(names, object)
+    predictions = pd.DataFrame({"document": case.ids[rows], "label": spelled[truth], "predicted": spelled[predicted]})
+    error = None
+    if case.method == "auto":
+        confidences = np.concatenate([np.max(each.probabilities, axis=1) for each in judgments])[order]  # type: ignore[arg-type]
+        predictions["probability"], error = confidences, calibration_error(confidences, predicted == truth)
+    precision, recall, f1 = (each[0] for each in class_scores(truth, predicted, len(names)))
+    used = np.union1d(truth, predicted)
+    table = {
+        "label": spelled,
+        "texts": np.bincount(truth, minlength=len(names)),
+        "precision": precision,
+        "recall": recall,
+        "f1": f1,
+    }
+    return Evaluation(
+        recipe_of(case),
+        pd.DataFrame(table).iloc[used].reset_index(drop=True),
+        case.method,
+        design,
+        len(rows),
+        float((predicted == truth).mean()),
+        accuracy_interval(predicted == truth, works),
+        float(f1[used].mean()),
+        f1_interval(truth, predicted, works, len(names), case.recipe.seed),
+        error,
+        confusion_table(names, truth, predicted, "label").iloc[used, used],
+        predictions[predicted != truth].reset_index(drop=True),
+        predictions,
+    )
+
+
+def _splits(case: Case, folds: Any) -> tuple[str, list[tuple[Array, Array]]]:
+    codes, known, title = case.labels.codes, case.known, case.labels.title
+    if len(case.questioned) and folds is None:
+        held = case.questioned[codes[case.questioned] >= 0]
+        if not len(held):
+            raise TextkinError(f"No test text has a {title}. Label them, or use attribute to find one.")
+        if len(held) < len(case.questioned):
+            notice(f"Left out {plural(len(case.questioned) - len(held), 'test text')} with no {title}.")
+        if strangers := [case.labels.names[code] for code in np.setdiff1d(codes[held], case.candidates)]:
+            notice(f"No known text has these labels, so their test texts count as errors: {listing(strangers)}.")
+        return "a test set", [(known, held)]
+    firsts = known[np.unique(case.works[known], return_index=True)[1]]
+    works = np.bincount(codes[firsts])
+    if works.max() < 2:
+        raise TextkinError(f"No {title} has two works, so none can be found when its one is held out. Add more texts.")
+    if lone := [case.labels.names[code] for code in np.flatnonzero(works == 1)]:
+        notice(f"These have one work, which counts as an error when it is held out: {listing(lone)}.")
+    if folds is None:
+        folds = "loo" if len(firsts) <= LEAVE_ONE_OUT_UP_TO else FOLDS_ABOVE
+    count = len(firsts) if str(folds).lower() == "loo" else min(parse_as("folds", parsers.whole(2), folds), len(firsts))
+    fold_of = classic.folds(codes[known], case.works[known], count, case.recipe.seed)
+    splits = [(known[fold_of != fold], known[fold_of == fold]) for fold in range(count)]
+    return "leaving one work out" if count == len(firsts) else f"{count} folds", splits

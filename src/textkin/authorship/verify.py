@@ -1,0 +1,77 @@
+"""`verify`: did this one candidate write it? By general imposters (Koppel and Winter 2014)."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from textkin.authorship.attribute import questioned_case
+from textkin.authorship.cautions import cautions
+from textkin.core import parsers
+from textkin.core.arrays import Array, gathered
+from textkin.core.blocks import tracked
+from textkin.core.errors import TextkinError
+from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.results import labelled
+from textkin.measuring.distances import all_pairs
+from textkin.measuring.measure import measure_of
+from textkin.weighting.space import fit
+
+NARROWEST_BAND = (0.3, 0.6)
+_MOST_TRIALS = 200  # known texts that set the band
+
+
+@takes_settings(Stage.MEASURING)
+def verify(
+    source: Any, label: str, candidate: str, unknown: Any = None, *, iterations: int = 100, **settings: Any
+) -> pd.DataFrame:
+    """How often a questioned text's nearest is the candidate's, in draws of half the terms and half the imposters.
+
+    The verdict is "yes" above the undecided band and "no" at or below it. The band widens until it holds
+    the scores that known texts get by mistake.
+    """
+    iterations = parse_as("iterations", parsers.whole(1), iterations)
+    case = questioned_case(source, label, unknown, "nearest", settings)
+    code, codes, works = case.labels.code(candidate), case.labels.codes[case.known], case.works[case.known]
+    if code not in codes:
+        raise TextkinError(f"Every text of {candidate} is questioned, so none is left to compare with. Choose another.")
+    space = fit(case.counts.take(case.known))
+    new = space.apply(case.counts.take(case.questioned))
+    own, others = np.flatnonzero(codes == code), np.flatnonzero(codes != code)
+    trials = np.concatenate(
+        [side[np.linspace(0, len(side) - 1, min(len(side), _MOST_TRIALS // 2)).astype(int)] for side in (own, others)]
+    )
+    # A known text is tried without its own work; an imposter's, without anything by its author.
+    barred = np.where((codes[trials] == code)[:, None], works[trials, None] == works, codes[trials, None] == codes)
+    random, terms = np.random.default_rng(space.recipe.seed), space.matrix.shape[1]
+    hits, trial_hits, trial_counts = np.zeros(len(new)), np.zeros(len(trials)), np.zeros(len(trials))
+    for _ in tracked(range(iterations), "Drawing imposters"):
+        half = np.sort(random.choice(terms, max(terms // 2, 1), replace=False))
+        imposters = random.choice(others, max(len(others) // 2, 1), replace=False)
+        measure = measure_of(replace(space, matrix=gathered(space.matrix, half)))
+        queries = measure.place(replace(new, matrix=gathered(new.matrix, half)))
+        hits += _nearest_is_own(all_pairs(measure, queries, measure.rows), own, imposters)[0]
+        distances = np.where(barred, np.inf, all_pairs(measure, measure.rows.take(trials), measure.rows))
+        is_own, is_fair = _nearest_is_own(distances, own, imposters)
+        trial_hits, trial_counts = trial_hits + (is_own & is_fair), trial_counts + is_fair
+    tried, is_genuine = trial_counts > 0, codes[trials] == code
+    genuine, mistaken = ((trial_hits / np.maximum(trial_counts, 1))[tried & side] for side in (is_genuine, ~is_genuine))
+    low = min(NARROWEST_BAND[0], np.quantile(genuine, 0.05) if len(genuine) else 1)
+    high = min(max(NARROWEST_BAND[1], np.quantile(mistaken, 0.95) if len(mistaken) else 0), 0.99)
+    scores = hits / iterations
+    table = {"document": case.ids[case.questioned], "candidate": case.labels.names[code], "score": scores}
+    table |= {
+        "verdict": np.select([scores > high, scores <= low], ["yes", "no"], "undecided"),
+        "low": low,
+        "high": high,
+    }
+    return labelled(
+        pd.DataFrame(table | {"caution": cautions(case, np.full(len(new), code))}), space.recipe, kind="verify"
+    )
+
+
+def _nearest_is_own(distances: Array, own: Array, imposters: Array) -> tuple[Array, Array]:
+    """And whether both sides had a text to offer."""
+    to_own, to_other = distances[:, own].min(axis=1), distances[:, imposters].min(axis=1)
+    return to_own < to_other, np.isfinite(to_own + to_other)

@@ -1,0 +1,168 @@
+"""The charts of authorship studies."""
+
+import pandas as pd
+
+from textkin.authorship.evaluate import Evaluation
+from textkin.charts.bars import bars, panels_chart
+from textkin.charts.matrices import matrix
+from textkin.charts.theme import COLORS, FAINT, INK, OTHER, Spec, category, data, number, palette, titled, tooltip
+
+
+def sweep_chart(table: pd.DataFrame) -> Spec:
+    rows = table.assign(low=table["f1"] - table["f1_se"], high=table["f1"] + table["f1_se"])
+    curves = rows[rows["metric"] == "minkowski"]
+    score = number("f1", "macro F1", scale={"zero": False})
+    band = {"y": score | {"field": "low"}, "y2": {"field": "high"}}
+    panels = []
+    if has_curves := curves["p"].nunique() > 1:
+        ticks = [
+            tick
+            for tick in (0.01, 0.03, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 100)
+            if curves["p"].min() <= tick <= curves["p"].max()
+        ]
+        x = number(
+            "p",
+            "p (1 is Manhattan, 2 is Euclidean)",
+            scale={"type": "log", "nice": False},
+            axis={"values": ticks, "format": "~g"},
+        )
+        color = {
+            "field": "mfw",
+            "type": "ordinal",
+            "title": "words",
+            "scale": {"scheme": {"name": "viridis", "extent": [0.9, 0]}},
+            "legend": {"symbolOpacity": 1},
+        }
+        layers = [
+            {"mark": {"type": "area", "fillOpacity": 0.2}, "encoding": band},
+            {"mark": "line", "encoding": {"y": score}},
+        ]
+        panels.append(
+            {"data": data(curves), "width": 540, "height": 380, "encoding": {"x": x, "color": color}, "layer": layers}
+        )
+    named = rows[rows["metric"] != "minkowski"] if has_curves else rows
+    if len(named):
+        names = named["metric"].where(named["metric"] != "minkowski", "p = " + named["p"].map("{:g}".format))
+        encoding = {
+            "x": number("mfw", "words"),
+            "y": score,
+            "color": category("name", "metric"),
+            "strokeDash": category("name", "metric"),
+        }
+        panels.append(
+            {
+                "data": data(named.assign(name=names)),
+                "width": 320,
+                "height": 380,
+                "mark": {"type": "line", "point": True},
+                "encoding": encoding,
+            }
+        )
+    resolve = {"scale": {"y": "shared", "color": "independent", "strokeDash": "independent"}}
+    note = (
+        f"Leave-one-out, nearest neighbor; the mean of {table.attrs['draws']} draws of the words, "
+        "with its standard error."
+    )
+    return titled({"hconcat": panels, "resolve": resolve}, "How well each setting finds the author", note)
+
+
+def evaluation_chart(found: Evaluation) -> Spec:
+    low, high = found.accuracy_interval
+    note = f"Method {found.method}, by {found.design}. The 95% interval is {low:.1%} to {high:.1%}."
+    return titled(
+        confusion_cells(found), f"{found.accuracy:.1%} of {found.texts:,} texts are given their own label", note
+    )
+
+
+def confusion_cells(found: Evaluation) -> Spec:
+    return matrix(found.confusion, "true label", "label given", "texts", "d")
+
+
+def attribution_chart(table: pd.DataFrame) -> Spec:
+    panels = []
+    for id, own in table[table["rank"] <= 5].groupby("document", sort=False):
+        panels.append(
+            bars(
+                own["candidate"],
+                own["probability"],
+                "probability",
+                heading=f"{id}: {own['verdict'].iloc[0]}",
+                width=170,
+            )
+        )
+        panels[-1]["encoding"]["x"]["scale"] = {"domain": [0, 1]}
+    return panels_chart(
+        panels, "Who wrote the questioned texts", "The probabilities assume that the author is a candidate."
+    )
+
+
+def verification_chart(table: pd.DataFrame) -> Spec:
+    rows = table.assign(id=table["document"].astype(str)).head(100)
+    x = number("score", "share of draws won", scale={"domain": [0, 1]})
+    layers = [
+        {
+            "data": data(rows.head(1)),
+            "mark": {"type": "rect", "color": FAINT, "opacity": 0.4},
+            "encoding": {"x": x | {"field": "low"}, "x2": {"field": "high"}},
+        },
+        {
+            "data": data(rows),
+            "mark": {"type": "point", "filled": True, "size": 80, "opacity": 1},
+            "encoding": {"x": x, "y": category("id")},
+        },
+    ]
+    note = "Left of the gray band is no, right of it is yes, and inside it is undecided."
+    return titled(
+        {"width": 420, "height": 20 * len(rows) + 10, "layer": layers},
+        f"Did {table['candidate'].iloc[0]} write it?",
+        note,
+    )
+
+
+def rolling_chart(table: pd.DataFrame) -> Spec:
+    shares = table.filter(regex="^p_").rename(columns=lambda name: name[2:])
+    leaders = table["candidate"].value_counts().index[: len(COLORS) - 1].tolist()
+    shown = shares[leaders].assign(
+        **({OTHER: shares.drop(columns=leaders).sum(axis=1)} if shares.shape[1] > len(leaders) else {})
+    )
+    middles = (table["start"] + table["end"]).to_numpy() / 2
+    edges = [table["start"].iloc[0], *(middles[1:] + middles[:-1]) / 2, table["end"].iloc[-1]]
+    tops = shown.cumsum(axis=1)
+    rows = pd.concat(
+        pd.DataFrame(
+            {"name": name, "start": edges[:-1], "end": edges[1:], "top": tops[name], "bottom": tops[name] - shown[name]}
+        )
+        for name in shown
+    )
+    x = number("start", "words from the start", scale={"nice": False, "zero": False}, axis={"tickCount": 8})
+    color = category("name", "candidate", scale=palette(shown.columns, [*COLORS[: len(leaders)], FAINT]))
+    encoding = {
+        "x": x,
+        "x2": {"field": "end"},
+        "y": number("top", "probability", scale={"domain": [0, 1], "clamp": True}),
+        "y2": {"field": "bottom"},
+    }
+    layers = [
+        {
+            "data": data(rows),
+            "mark": {"type": "rect", "strokeWidth": 0.5},
+            "encoding": encoding
+            | {"color": color, "stroke": color | {"legend": None}, "tooltip": tooltip(name="candidate")},
+        }
+    ]
+    nobody = rows.head(len(table))[(table["verdict"] != table["candidate"]).to_numpy()]
+    if len(nobody):
+        layers.append(
+            {
+                "data": data(nobody),
+                "mark": {"type": "rule", "color": INK, "strokeWidth": 4, "y": -5},
+                "encoding": {"x": x, "x2": {"field": "end"}},
+            }
+        )
+    note = (
+        f"Each window has {table['end'].iloc[0] - table['start'].iloc[0] + 1:,} words."
+        + " A black line above marks those that fit nobody." * bool(len(nobody))
+    )
+    return titled(
+        {"width": 760, "height": 240, "layer": layers}, f"Who wrote which part of {table.attrs['document']}", note
+    )
