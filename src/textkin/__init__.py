@@ -19,13 +19,16 @@ _HOMES = {
     "compare": "exploring.compare",
     "count": "counting.count",
     "dimensions": "exploring.dimensions",
+    "distance_blocks": "measuring.distances",
     "distances": "measuring.distances",
     "evaluate": "authorship.evaluate",
     "explain": "measuring.explain",
     "groups": "exploring.groups",
     "heatmap": "exploring.heatmap",
+    "index": "counting.index",
     "keywords": "exploring.keywords",
     "kwic": "exploring.kwic",
+    "load": "counting.stored",
     "map": "exploring.maps",
     "neighbors": "measuring.neighbors",
     "network": "exploring.network",
@@ -34,6 +37,7 @@ _HOMES = {
     "related": "exploring.related",
     "report": "reporting.report",
     "rolling": "authorship.rolling",
+    "save": "counting.stored",
     "sweep": "authorship.sweep",
     "terms": "weighting.terms",
     "tree": "exploring.trees",
@@ -54,6 +58,9 @@ if TYPE_CHECKING:
     from textkin.core.recipe import Recipe as Recipe
     from textkin.counting.count import count as count
     from textkin.counting.counts import Counts as Counts
+    from textkin.counting.index import index as index
+    from textkin.counting.stored import load as load
+    from textkin.counting.stored import save as save
     from textkin.exploring.check import check as check
     from textkin.exploring.compare import compare as compare
     from textkin.exploring.dimensions import dimensions as dimensions
@@ -66,6 +73,7 @@ if TYPE_CHECKING:
     from textkin.exploring.outliers import outliers as outliers
     from textkin.exploring.related import related as related
     from textkin.exploring.trees import tree as tree
+    from textkin.measuring.distances import distance_blocks as distance_blocks
     from textkin.measuring.distances import distances as distances
     from textkin.measuring.explain import explain as explain
     from textkin.measuring.neighbors import neighbors as neighbors

@@ -13,6 +13,7 @@ from textkin.core.recipe import Recipe, parse_as
 from textkin.counting.count import as_counts, corpus_of, count_corpus
 from textkin.counting.counts import Counts
 from textkin.counting.stack import stack
+from textkin.counting.stored import is_index
 from textkin.exploring.labels import Labels, labels_of
 from textkin.reading.corpus import Corpus, find_row
 from textkin.reading.files import is_source
@@ -130,6 +131,7 @@ def _chosen(counts: Counts, labels: Labels, unknown: Any) -> Array | None:
 
 def _other_texts(source: Any, known: Counts) -> tuple[Counts, Corpus | None]:
     source = source.counts if isinstance(source, Space) else source
+    source = as_counts(source, {}) if is_index(source) else source
     if not isinstance(source, Counts):
         corpus = source if isinstance(source, Corpus) else read_alike(source, known.recipe, with_metadata=True)
         source = count_corpus(replace(corpus, recipe=known.recipe))

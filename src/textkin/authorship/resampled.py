@@ -5,12 +5,14 @@ masks. The products are in float32; a nearest text that float32 cannot be sure o
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy.special import logsumexp
 
 from textkin.core.arrays import Array
 from textkin.core.blocks import map_blocks, serial_blas, slices, tracked
+from textkin.core.cluster import Cluster
 from textkin.core.jit import summing_kernel
 from textkin.core.metrics import METRICS
 from textkin.core.weights import WEIGHTS
@@ -31,25 +33,30 @@ class Experiment:
     masks: list[Array]  # for each word count, terms × draws in float32
     scales_all: bool
     threads: int | None
+    scheduler: Any
 
     def scores_for(self, text: int) -> Array:
         """The z-scores of all texts while this one's work is held out. It is then a new text, and bounded as one."""
         known = np.ones(len(self.works), bool) if self.scales_all else self.works != self.works[text]
         scaling = Scaling(WEIGHTS["zscore"], is_table=True)
-        scaling.fit(self.frequencies[known], np.ndarray, np.ndarray)  # type: ignore[arg-type]
-        return scaling.apply(self.frequencies, np.ndarray)  # type: ignore[arg-type]
+        columns, unused = np.arange(self.frequencies.shape[1]), lambda: np.empty(0)
+        scaling.fit(self.frequencies[known], columns, unused, unused)
+        return scaling.apply(self.frequencies, columns, unused)
 
     def by_powers(self, powers: list[float]) -> Array:
         """[power, draw of any word count, text]"""
-        shared = self.scores_for(0) if self.scales_all else None
-        with serial_blas():
-            parts = slices(len(powers), min(_POWERS_AT_ONCE, -(-len(powers) // 4)))
-            found = map_blocks(
-                lambda part: self._by_powers(np.array(powers[part]), shared), parts, "Sweeping", self.threads
-            )
+        parts = [np.array(powers[part]) for part in slices(len(powers), min(_POWERS_AT_ONCE, -(-len(powers) // 4)))]
+        if self.scheduler is None:
+            found = map_blocks(self._by_powers, parts, "Sweeping", self.threads)
+        else:
+            pieces, tasks = [replace(self, scheduler=None), *parts], [(0, number + 1) for number in range(len(parts))]
+            results = dict(Cluster(self.scheduler).run(Experiment._by_powers, pieces, tasks, "Sweeping"))
+            found = [results[task] for task in tasks]
         return np.concatenate(found).transpose(0, 2, 1)
 
-    def _by_powers(self, powers: Array, shared: Array | None) -> Array:
+    @serial_blas()
+    def _by_powers(self, powers: Array) -> Array:
+        shared = self.scores_for(0) if self.scales_all else None
         texts, edges = len(self.works), np.cumsum([0, *(mask.shape[1] for mask in self.masks)])
         best = np.full((2, len(powers), texts, edges[-1]), np.inf, np.float32)  # and the second best
         nearest = np.zeros(best.shape[1:], np.int32)

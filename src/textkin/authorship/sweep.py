@@ -62,7 +62,14 @@ def sweep(
     )
     require_memory((len(space) * len(sizes), draws * (len(cells) + 40)), "Give fewer --iterations or a coarser grid.")
     masks = [_masks(size, draws, share, subsets, space.recipe.seed) for size in sizes]
-    experiment = Experiment(dense(space.matrix), case.works[case.known], masks, scaling == "all", space.recipe.threads)
+    experiment = Experiment(
+        dense(space.matrix),
+        case.works[case.known],
+        masks,
+        scaling == "all",
+        space.recipe.threads,
+        space.recipe.scheduler,
+    )
 
     powers = sorted({power for _, power in cells if power})
     by_power = dict(zip(powers, experiment.by_powers(powers), strict=True)) if powers else {}

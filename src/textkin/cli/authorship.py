@@ -7,10 +7,11 @@ from click import Option
 
 import textkin as tk
 from textkin.cli.command import command
-from textkin.cli.job import Job, Shown, Source, given
+from textkin.cli.job import Job, Shown, given
 from textkin.cli.nearness import FILE
 from textkin.core.errors import plural
 from textkin.core.recipe import Stage
+from textkin.reading.files import Source, is_source
 
 LABEL = Option(["--label"], metavar="COLUMN", help="The metadata column to learn, such as author. Required.")
 METHOD = Option(
@@ -21,8 +22,6 @@ METHOD = Option(
 
 
 def _label_or_path(typed: str) -> str:
-    from textkin.reading.files import is_source
-
     return Source(typed) if is_source(typed) else typed
 
 

@@ -42,4 +42,15 @@ def related(job: Job, **options: object) -> Shown:
     return Shown(table, plural(len(table.attrs["posts"]), "post"), essential=4, as_json=by_post(table))
 
 
-COMMANDS = [check, related]
+@command(Stage.COUNTING, "books/ --metadata books.csv -o books.textkin", writes_itself=True)
+def index(job: Job) -> Shown:
+    """Count once and save it, for any command to use in place of the texts.
+
+    Run it again, and only new and changed files are counted.
+    """
+    counts = tk.index(job.corpus, job.targets[0])
+    size = f"{plural(len(counts), 'row')} and {plural(len(counts.terms), 'term')}"
+    return Shown(None, job.targets[0], sections=[f"It holds {size}."])
+
+
+COMMANDS = [check, related, index]

@@ -23,6 +23,7 @@ class _Runner:
     one_of: Sequence[str] = ()  # giving one of these options replaces all of them in a recipe
     required: Sequence[str] = ()
     default_format: str = "table"
+    writes_itself: bool = False  # to -o, and then tells of it on standard output
     takes_recipes: bool = False  # several at once
 
     def __call__(self, typed: tuple[str, ...], quiet: bool, **values: Any) -> None:
@@ -38,7 +39,11 @@ class _Runner:
         name, operands = self.function.__name__, self.operands
         settings = {each: value for each in SETTINGS.keys() - self.own if (value := values.pop(each)) not in (None, ())}
         recipes, saved, format, table, output = map(values.pop, ("recipe", "save_recipe", "format", "table", "output"))
-        format = format_for(format or (None if output else self.default_format), output)
+        if self.writes_itself and not output:
+            raise TextkinError(f"{name} needs a file to write. Add -o NAME.textkin.")
+        format = (
+            "table" if self.writes_itself else format_for(format or (None if output else self.default_format), output)
+        )
         check_output(format, output, recipes)
         if len(recipes) > 1 and not self.takes_recipes:
             raise TextkinError(f"{name} follows one --recipe. Give only one.")
@@ -64,12 +69,13 @@ class _Runner:
             [target for target in (output, saved) if target],
             recipes if len(recipes) > 1 else (),
         )
+        job.file_format = format if output else None
         shown = self.function(job, **values)
         if stored:
             stored.compare_inputs(job.inputs)
         if saved:
             save_recipe(saved, job.corpus.recipe, job.inputs, (name, sources, values))
-        show(name, shown, format, table, output)
+        show(name, shown, format, table, None if self.writes_itself else output)
 
     def _with_stored(self, values: dict[str, Any], stored: dict[str, Any]) -> dict[str, Any]:
         context = click.get_current_context()

@@ -1,6 +1,6 @@
 """What a command works on, and what it hands back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import textkin as tk
 from textkin.core.atomic import check_target
 from textkin.core.errors import TextkinError
+from textkin.reading.files import Source
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,13 +28,6 @@ class Shown:
     drawn: Any = None  # in place of `data`, for a chart
 
 
-class Source(str):
-    """A path or an address, as typed. `read` would take a plain string in a list for a text."""
-
-    def __fspath__(self) -> str:
-        return str(self)
-
-
 @dataclass
 class Job:
     command: str
@@ -41,34 +35,40 @@ class Job:
     settings: dict[str, Any]
     targets: list[str]
     recipes: Sequence[str] = ()  # if several were given
+    file_format: str | None = None  # if the result goes to a file
     inputs: list[str] = field(default_factory=list)
 
     @cached_property
-    def corpus(self) -> "tk.Corpus":
+    def corpus(self) -> "tk.Corpus | tk.Counts":
+        """The texts, or the counts of an index."""
         if not self.sources:
             raise TextkinError(f"Name the texts, as in: textkin {self.command} FOLDER")
-        corpus = tk.read([Source(source) for source in self.sources], **self.settings)
-        self.protect(corpus.inputs)
-        return corpus
+        return self._protected(self.sources, lambda sources: tk.read(sources, **self.settings), self.settings)
 
     @cached_property
     def space(self) -> "tk.Space":
         return tk.weigh(self.corpus)
 
-    def other(self, source: Path | Source | None, with_metadata: bool = False) -> "tk.Corpus | None":
+    def other(self, source: Path | Source | None, with_metadata: bool = False) -> "tk.Corpus | tk.Counts | None":
         """More texts, read as the corpus was."""
         from textkin.reading.read import read_alike
 
-        if source is None:
-            return None
-        corpus = read_alike(source, self.corpus.recipe, with_metadata)
-        self.protect(corpus.inputs)
-        return corpus
+        return source and self._protected(
+            [str(source)], lambda sources: read_alike(sources, self.corpus.recipe, with_metadata), {}
+        )  # type: ignore[return-value]
 
-    def protect(self, inputs: Sequence[str]) -> None:
-        self.inputs += inputs
+    def _protected(
+        self, names: Sequence[str], read: Callable[[list[Source]], "tk.Corpus"], settings: dict[str, Any]
+    ) -> "tk.Corpus | tk.Counts":
+        """Open the sources, and make sure that no output would overwrite one."""
+        from textkin.counting.stored import is_index
+
+        sources = list(map(Source, names))
+        opened = tk.load(sources[0], **settings) if is_index(sources) else read(sources)
+        self.inputs += opened.inputs
         for target in self.targets:
-            check_target(target, inputs)
+            check_target(target, opened.inputs)
+        return opened
 
     def method(self) -> str:
         """The space in a few words."""

@@ -10,7 +10,9 @@ import textkin as tk
 from textkin.cli.command import command
 from textkin.cli.job import Job, Shown
 from textkin.core.recipe import Stage
+from textkin.writing.formats import STREAMED_FORMATS
 
+_STREAMED_FROM = 4000  # texts
 FILE = PathType(path_type=Path, readable=False)
 
 
@@ -75,6 +77,8 @@ def explain(job: Job, a: str, b: str, top: int) -> Shown:
 )
 def distances(job: Job, only: tuple[str, ...], against: Path | None) -> Shown:
     """Measure the distance between every two texts."""
+    if job.file_format in STREAMED_FORMATS and not only and len(job.space) > _STREAMED_FROM:
+        return Shown(tk.distance_blocks(job.space, job.other(against)), job.method())
     table = tk.distances(job.space, job.other(against), only=ids_in(job, only))
     return Shown(table, job.method())
 

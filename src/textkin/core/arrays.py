@@ -1,13 +1,18 @@
 """Array types, and the few operations that dense and sparse matrices both need."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from textkin.core.blocks import map_blocks
 from textkin.core.errors import TextkinError
+from textkin.core.jit import kernel
+
+_VALUES_A_RUN = 2**17
 
 Array: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = Any  # a 2-D NumPy array or a SciPy csr_array
@@ -51,12 +56,37 @@ def scaled_columns(matrix: Matrix, factors: Array) -> Matrix:
 
 def row_squares(matrix: Matrix) -> Array:
     if sparse.issparse(matrix):
-        return mapped(matrix, np.square).sum(axis=1)
+        return np.concatenate(map_rows(lambda part: mapped(part, np.square).sum(axis=1), matrix))
     return np.einsum("ij,ij->i", matrix, matrix)
 
 
 def unit_rows(matrix: Matrix) -> Matrix:
     return divided_rows(matrix, np.sqrt(row_squares(matrix)))
+
+
+def row_view(matrix: Matrix, rows: slice) -> Matrix:
+    """A run of rows, without a copy."""
+    if not sparse.issparse(matrix):
+        return matrix[rows]
+    edges = matrix.indptr[rows.start : rows.stop + 1]
+    view = sparse.csr_array((len(edges) - 1, matrix.shape[1]))  # the usual constructor would copy a small view
+    view.data, view.indices, view.indptr = (
+        matrix.data[edges[0] : edges[-1]],
+        matrix.indices[edges[0] : edges[-1]],
+        edges - edges[0],
+    )
+    return view
+
+
+def row_runs(matrix: Matrix) -> list[slice]:
+    """Runs of a sparse matrix's rows that are small enough for their temporaries to stay in cache."""
+    size = max(_VALUES_A_RUN, 2 * matrix.shape[1])
+    edges = np.unique([0, *np.searchsorted(matrix.indptr, np.arange(size, matrix.nnz, size)), matrix.shape[0]]).tolist()
+    return [slice(start, stop) for start, stop in pairwise(edges)] or [slice(0, 0)]
+
+
+def map_rows(function: Callable[[Matrix], Any], matrix: Matrix, threads: int | None = 1) -> list[Any]:
+    return map_blocks(lambda rows: function(row_view(matrix, rows)), row_runs(matrix), "", threads)
 
 
 def gathered(matrix: Matrix, columns: Array) -> Matrix:
@@ -73,10 +103,17 @@ def gathered(matrix: Matrix, columns: Array) -> Matrix:
 
 def document_frequencies(matrix: Matrix) -> Array:
     """For each column, the number of rows in which it is not 0."""
-    if sparse.issparse(matrix):
-        held = matrix.indices if matrix.data.all() else matrix.indices[matrix.data != 0]
-        return np.bincount(held, minlength=matrix.shape[1])
-    return np.count_nonzero(matrix, axis=0)
+    if not sparse.issparse(matrix):
+        return np.count_nonzero(matrix, axis=0)
+    found = np.zeros(matrix.shape[1], np.int64)
+    _count_columns(matrix.indices, matrix.data, found)
+    return found
+
+
+@kernel
+def _count_columns(columns: Array, values: Array, found: Array) -> None:
+    for place in range(len(columns)):
+        found[np.uint32(columns[place])] += values[place] != 0
 
 
 def dense(matrix: Matrix) -> Array:

@@ -161,3 +161,7 @@ def word_list(value: Any) -> str | tuple[str, ...]:
 
 def file_or_frame(value: Any) -> Any:
     return value if hasattr(value, "columns") else text(value)
+
+
+def address_or_client(value: Any) -> Any:
+    return value if hasattr(value, "submit") else text(value)

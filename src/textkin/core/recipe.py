@@ -138,6 +138,8 @@ class Recipe:
         "The seed for random samples.", default=0)
     threads: int | None = _declare(RUNNING, parsers.whole(1), "N",
         "How many cores to use. All, if not given.")
+    scheduler: Any = _declare(RUNNING, parsers.address_or_client, "ADDRESS",
+        "Share the work with the Dask cluster at this address.")
     # fmt: on
 
     def updated(self, settings: Mapping[str, Any], done: Stage | None = None) -> "Recipe":
@@ -225,6 +227,7 @@ class Recipe:
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in dataclasses.fields(Recipe)}
 
+LOCAL = ("threads", "scheduler")  # these change no result, and are never saved
 CHUNKING = ("chunk", "drop_remainder")
 
 

@@ -6,11 +6,12 @@ import platform
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import Any
 
 from textkin.core.atomic import check_target, replacing
 from textkin.core.errors import TextkinError, listing, notice, plural
-from textkin.core.recipe import SETTINGS, Recipe
+from textkin.core.recipe import LOCAL, SETTINGS, Recipe
 
 FORMAT = 1
 FIRST_LINE = "# textkin recipe"
@@ -58,8 +59,6 @@ def save_recipe(
     run: tuple[str, Sequence[str], Mapping[str, Any]] | None = None,
 ) -> None:
     """`run` is the command, its sources and its own arguments, where an `os.PathLike` marks a path."""
-    from importlib.metadata import version
-
     import tomli_w
 
     check_target(path, inputs)
@@ -69,19 +68,21 @@ def save_recipe(
             "A recipe file cannot hold a function or a DataFrame. Use a named metric and a metadata file."
         )
     named = recipe.named()
-    settings = {name: value for name, value in named.items() if name != "threads"}
+    settings = {name: value for name, value in named.items() if name not in LOCAL}
     document: dict[str, Any] = {"format": FORMAT}
     if run:
         command, sources, arguments = run
-        paths = {name: _relative(value, folder) for name, value in arguments.items() if isinstance(value, os.PathLike)}
+        paths = {
+            name: relative_path(value, folder) for name, value in arguments.items() if isinstance(value, os.PathLike)
+        }
         others = {n: v for n, v in arguments.items() if n not in paths and v not in (None, ())}
-        sources = [_relative(source, folder) for source in sources]
+        sources = [relative_path(source, folder) for source in sources]
         document["run"] = {"command": command, "sources": sources, "arguments": others, "paths": paths}
     document |= {
-        "settings": settings | {name: _relative(file, folder) for name, file in recipe.files().items()},
+        "settings": settings | {name: relative_path(file, folder) for name, file in recipe.files().items()},
         "implied": {name: value for name, value in recipe.resolved().named().items() if name not in named},
-        "versions": {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
-        "sha256": {_relative(file, folder): _hash(file) for file in inputs if os.path.isfile(file)},
+        "versions": versions(),
+        "sha256": {relative_path(file, folder): _hash(file) for file in inputs if os.path.isfile(file)},
     }
     with replacing(path) as stream:
         stream.write(f"{FIRST_LINE}\n{tomli_w.dumps(document)}".encode(errors="backslashreplace"))
@@ -103,12 +104,7 @@ def load_recipe(path: str) -> StoredRecipe:
 
 
 def _stored(path: str, document: dict[str, Any]) -> StoredRecipe:
-    def usable(stored: str) -> str:
-        if "://" in stored:
-            return stored
-        whole = os.path.normpath(os.path.join(os.path.dirname(os.path.realpath(path)), stored))
-        return _relative(whole, os.getcwd()) if whole.startswith(os.getcwd() + os.sep) else whole
-
+    usable = partial(resolved_path, folder=os.path.dirname(os.path.realpath(path)))
     sections = {"format", "run", "settings", "implied", "versions", "sha256"}
     loose = {name: value for name, value in document.items() if name not in sections}  # a recipe written by hand
     settings = {name.replace("-", "_"): value for name, value in (loose | document.get("settings", {})).items()}
@@ -129,7 +125,21 @@ def _stored(path: str, document: dict[str, Any]) -> StoredRecipe:
     )
 
 
-def _relative(path: str | os.PathLike[str], folder: str) -> str:
+@cache
+def versions() -> dict[str, str]:
+    from importlib.metadata import version
+
+    return {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES}
+
+
+def resolved_path(stored: str, folder: str) -> str:
+    if "://" in stored:
+        return stored
+    whole = os.path.normpath(os.path.join(folder, stored))
+    return relative_path(whole, os.getcwd()) if whole.startswith(os.getcwd() + os.sep) else whole
+
+
+def relative_path(path: str | os.PathLike[str], folder: str) -> str:
     if "://" in (path := os.fspath(path)):
         return path
     parent, name = os.path.split(os.path.abspath(os.path.expanduser(path)))

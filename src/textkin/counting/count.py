@@ -10,18 +10,20 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textkin.core.arrays import Array
+from textkin.core.arrays import Array, Matrix
 from textkin.core.blocks import map_blocks
 from textkin.core.errors import TextkinError, listing, notice, plural
 from textkin.core.recipe import Stage, flag, takes_settings
 from textkin.counting.counter import Counter, Tally
 from textkin.counting.counts import Counts
 from textkin.counting.merge import merge
+from textkin.counting.remote import count_on_cluster
 from textkin.counting.selection import is_selective, select
-from textkin.counting.tags import count_tags
+from textkin.counting.stored import is_index, load
+from textkin.counting.tags import as_tags, count_tags
 from textkin.counting.wordlists import stop_words
 from textkin.reading.corpus import Corpus
-from textkin.reading.documents import Document
+from textkin.reading.documents import Document, batches
 from textkin.reading.read import read
 from textkin.reading.tags import tag_sets
 
@@ -44,39 +46,45 @@ def count(source: Any, **settings: Any) -> Counts:
 
 def as_counts(source: Any, settings: dict[str, Any]) -> Counts:
     """As `count`, but no terms are selected, and a dense table stays dense."""
+    wants_tags = "tags" in (settings.get("features"), settings.get("preset"))
+    if is_index(source):
+        return load(source[0] if isinstance(source, list) else source, **settings)
     if not isinstance(source, Counts):
-        counts = count_corpus(read(source, **settings))
-    elif "tags" in (settings.get("features"), settings.get("preset")) and source.recipe.features != "tags":
-        # Tags are in the metadata, so counts of words serve for them too.
-        retagged = replace(source.recipe, features="tags")
-        counts = count_tags(tag_sets(source.metadata), source.metadata, retagged, source.inputs).updated(settings)
-    else:
-        return (source.whole or source).updated(settings)
-    if not counts.is_table:
-        empty = counts.metadata.index[counts.lengths == 0]
-        if len(empty) == len(counts) and counts.recipe.features == "tags":
-            raise TextkinError("No text has tags. They come from feeds, front matter, or a metadata column named tags.")
-        if len(empty) == len(counts):
-            raise TextkinError(
-                f"There is nothing to count in {listing(empty)}. "
-                "Check that the texts hold words, and that the settings leave some."
-            )
-        if len(empty):
-            notice(f"Nothing to count in {plural(len(empty), 'text')}, left out of comparisons: {listing(empty)}.")
+        return announced(count_corpus(read(source, **settings)))
+    if wants_tags and source.recipe.features != "tags":
+        return announced(as_tags(source).updated(settings))
+    return (source.whole or source).updated(settings)
+
+
+def announced(counts: Counts) -> Counts:
+    empty = counts.metadata.index[:0] if counts.is_table else counts.metadata.index[counts.lengths == 0]
+    if len(empty) == len(counts) and counts.recipe.features == "tags":
+        raise TextkinError("No text has tags. They come from feeds, front matter, or a metadata column named tags.")
+    if len(empty) == len(counts):
+        raise TextkinError(
+            f"There is nothing to count in {listing(empty)}. Check that the texts hold words, "
+            "and that the settings leave some."
+        )
+    if len(empty):
+        notice(f"Nothing to count in {plural(len(empty), 'text')}, left out of comparisons: {listing(empty)}.")
     return counts
 
 
 def corpus_of(source: Any, settings: dict[str, Any], purpose: str) -> Corpus:
-    """The texts of a source, also if it is already counted or weighed."""
-    counts = getattr(source, "counts", source) if not isinstance(source, pd.DataFrame | pd.Series) else source
-    corpus = counts.corpus if isinstance(counts, Counts) else read(source, **settings)
-    if corpus is None or corpus.values is not None or corpus.recipe.features == "tags":
-        raise TextkinError(f"{purpose} needs the texts themselves, and this source has none. Give their folder.")
-    if not isinstance(counts, Counts):
+    """The texts of a source, also if it is already counted, weighed or saved."""
+    counts = source if isinstance(source, pd.DataFrame | pd.Series) else getattr(source, "counts", source)
+    if isinstance(counts, Counts) or is_index(counts):
+        counts = as_counts(counts, settings)
+        if counts.origin:
+            corpus, facts = counts.origin(), counts.metadata
+            if counts.recipe.chunk:
+                facts = (
+                    facts.drop_duplicates("parent").set_index("parent").drop(columns="chunk").rename_axis("document")
+                )
+            return replace(corpus.take(corpus.listed.index.get_indexer(facts.index)), recipe=counts.recipe, given=facts)
+    elif (corpus := read(source, **settings)).values is None:
         return corpus
-    counts = counts.updated(settings)
-    ids = counts.metadata["parent"].unique() if counts.recipe.chunk else counts.metadata.index
-    return replace(corpus.take(corpus.listed.index.get_indexer(ids)), recipe=counts.recipe)
+    raise TextkinError(f"{purpose} needs the texts themselves, and this source has none. Give their folder.")
 
 
 def count_corpus(corpus: Corpus) -> Counts:
@@ -86,6 +94,10 @@ def count_corpus(corpus: Corpus) -> Counts:
         return Counts(corpus.values, list(corpus.columns), corpus.metadata, recipe, inputs=corpus.inputs)
     if recipe.features == "tags":
         return count_tags(tag_sets(corpus.metadata), corpus.metadata, recipe, corpus.inputs)
+    if recipe.scheduler is not None and len(corpus) > 1:
+        counts = count_on_cluster(corpus, count_corpus)
+        starts = np.flatnonzero(counts.metadata["chunk"] == 1) if recipe.chunk else np.arange(len(counts))
+        return counts_of(corpus, counts.terms, counts.matrix, counts.capitals, np.diff(starts, append=len(counts)))
     stops = stop_words(recipe)
     per_thread, one_reader = threading.local(), threading.Lock()
 
@@ -97,13 +109,15 @@ def count_corpus(corpus: Corpus) -> Counts:
             texts = [document.utf8() for document in documents]
         return per_thread.counter.count(texts)
 
-    tallies = map_blocks(count_batch, _batches(corpus.documents), "Counting", recipe.threads)
-    metadata = corpus.metadata
-    if recipe.chunk:
-        metadata = _chunk_metadata(metadata, np.concatenate([tally.rows_per_text for tally in tallies]))
-    terms, matrix, capitals = merge(tallies, recipe.threads)
-    inputs = list(dict.fromkeys([*corpus.inputs, *recipe.files().values()]))
-    return Counts(matrix, terms, metadata, recipe, capitals, inputs, corpus=corpus)
+    tallies = map_blocks(count_batch, batches(corpus.documents, _BATCH_BYTES), "Counting", recipe.threads)
+    rows_per_text = np.concatenate([tally.rows_per_text for tally in tallies])
+    return counts_of(corpus, *merge(tallies, recipe.threads), rows_per_text)
+
+
+def counts_of(corpus: Corpus, terms: list[str], matrix: Matrix, capitals: Matrix, rows_per_text: Array) -> Counts:
+    metadata = _chunk_metadata(corpus.metadata, rows_per_text) if corpus.recipe.chunk else corpus.metadata
+    inputs = list(dict.fromkeys([*corpus.inputs, *corpus.recipe.files().values()]))
+    return Counts(matrix, terms, metadata, corpus.recipe, capitals, inputs, origin=corpus.itself)
 
 
 def _check_features(corpus: Corpus) -> None:
@@ -117,16 +131,6 @@ def _check_features(corpus: Corpus) -> None:
     for name in unfit[recipe.features]:
         if name in named and (name, recipe.features) != ("punctuation", "chars"):
             raise TextkinError(f"{flag(name)} does not apply to --features {recipe.features}. Leave it out.")
-
-
-def _batches(documents: Sequence[Document]) -> list[Sequence[Document]]:
-    batches, start, size = [], 0, 0
-    for end, document in enumerate(documents, 1):
-        size += document.size + 1
-        if size >= _BATCH_BYTES or end == len(documents):
-            batches.append(documents[start:end])
-            start, size = end, 0
-    return batches
 
 
 def _chunk_metadata(metadata: pd.DataFrame, per_text: Array) -> pd.DataFrame:

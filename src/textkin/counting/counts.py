@@ -1,7 +1,7 @@
 """Counts: a sparse matrix with its row and column labels."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from textkin.core.arrays import Array, Matrix
-from textkin.core.errors import plural
+from textkin.core.errors import TextkinError, notice, plural
 from textkin.core.recipe import Recipe, Stage
 from textkin.core.results import labelled
 from textkin.reading.corpus import Corpus, describe
@@ -31,7 +31,8 @@ class Counts:
     capitals: Matrix | None = None  # how many of each count began with a capital
     inputs: Sequence[str] = ()
     whole: "Counts | None" = None  # if terms were selected, the counts of all: frequencies are shares of those
-    corpus: Corpus | None = None  # where the texts can be read again
+    origin: Callable[[], Corpus] | None = None  # gives the texts again
+    cache: dict[str, Any] = field(default_factory=dict, init=False)
 
     @property
     def ids(self) -> list[Any]:
@@ -40,6 +41,15 @@ class Counts:
     @property
     def is_table(self) -> bool:
         return self.recipe.features == "columns"
+
+    @property
+    def corpus(self) -> Corpus | None:
+        """The texts, if there are any and they are still as they were counted."""
+        try:
+            return self.origin() if self.origin else None
+        except TextkinError as error:
+            notice(f"Going on with the counts alone. {error}")
+            return None
 
     @cached_property
     def lengths(self) -> Array:
@@ -55,8 +65,8 @@ class Counts:
     def by_id(self) -> Array:
         """The rows in the order of their ids, which is the order that breaks ties."""
         ids = self.ids
-        if all(isinstance(id, int) or id.isdecimal() for id in ids):
-            ids = [int(id) for id in ids]
+        if isinstance(ids[0], int) or (ids[0].isdecimal() and all(str(id).isdecimal() for id in ids)):
+            ids = list(map(int, ids))
         return np.array(sorted(range(len(ids)), key=ids.__getitem__))
 
     def where(self, *conditions: str) -> "Counts":

@@ -38,6 +38,7 @@ def merge(tallies: list[Tally], threads: int | None) -> tuple[list[str], Matrix,
         columns[part] = unsorted[by_column]
         counts[part] = tally.counts[by_column]
         capitals[part] = tally.capitals[by_column]
+        tally.columns = tally.counts = tally.capitals = columns[:0]  # or the counts would be held twice
 
     map_blocks(place, range(len(tallies)), "Sorting terms", threads)
     row_ends = [tally.row_ends + start for tally, start in zip(tallies, edges, strict=False)]

@@ -20,7 +20,7 @@ def stack(parts: Sequence[Counts]) -> Counts:
     inputs = list(dict.fromkeys(path for part in parts for path in part.inputs))
     if first.is_table:
         matrix = np.vstack([dense(part.matrix)[:, same_columns(first.terms, part.terms)] for part in parts])
-        return replace(first, matrix=matrix, metadata=metadata, inputs=inputs, corpus=None)
+        return replace(first, matrix=matrix, metadata=metadata, inputs=inputs, origin=None)
     table = StringTable()
     numbers = [table.number_strings(part.terms) for part in parts]
     used = np.zeros(table.size, bool)

@@ -1,6 +1,7 @@
 """Count tags: each is one feature, present or not."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ from scipy import sparse
 
 from textkin.core.recipe import Recipe
 from textkin.counting.counts import Counts
+from textkin.reading.tags import tag_sets
 
 
 def count_tags(tags: list[list[str]], metadata: pd.DataFrame, recipe: Recipe, inputs: Sequence[str] = ()) -> Counts:
@@ -17,3 +19,10 @@ def count_tags(tags: list[list[str]], metadata: pd.DataFrame, recipe: Recipe, in
     edges = np.cumsum([0, *map(len, tags)], dtype=np.int32)
     matrix = sparse.csr_array((np.ones(len(columns), np.int64), columns, edges), shape=(len(tags), len(terms)))
     return Counts(matrix, terms, metadata, recipe, inputs=inputs)
+
+
+def as_tags(counts: Counts) -> Counts:
+    """Tags are in the metadata, so counts of words serve for them too."""
+    return count_tags(
+        tag_sets(counts.metadata), counts.metadata, replace(counts.recipe, features="tags"), counts.inputs
+    )

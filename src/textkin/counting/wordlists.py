@@ -33,6 +33,12 @@ def stop_words(recipe: Recipe) -> frozenset[str]:
     return frozenset(words | {entry for entry in listed if len(entry) == 1 and not entry.isalnum()})
 
 
+def with_lists_inside(recipe: Recipe) -> Recipe:
+    """With each word list in place of its file's name, for a recipe that goes where the file may not be."""
+    lists: dict[str, Any] = {name: tuple(entries(path)) for name, path in recipe.files().items() if name != "metadata"}
+    return replace(recipe, **lists)
+
+
 def likely_function_words(counts: Counts) -> frozenset[str]:
     """The stop words of the recipe's language, or else of the language whose list covers most of the tokens."""
     import stopwordsiso

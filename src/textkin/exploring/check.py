@@ -13,6 +13,7 @@ from textkin.core.recipe import Recipe, Stage, takes_settings
 from textkin.core.results import labelled
 from textkin.counting.count import as_counts, corpus_of, count_corpus
 from textkin.counting.counts import Counts
+from textkin.counting.stored import is_index
 from textkin.measuring.measure import measure_of
 from textkin.measuring.search import nearest_rows
 from textkin.reading.corpus import Corpus, Remark
@@ -37,6 +38,7 @@ class Checkup:
 @takes_settings(Stage.COUNTING)
 def check(source: Any, **settings: Any) -> Checkup:
     """Sizes and encodings, and the texts that are skipped, unreadable, empty, very short, duplicated or unmatched."""
+    source = as_counts(source, settings) if is_index(source) else source
     with silenced():
         if not isinstance(source, Counts):
             corpus = read(source, **settings if isinstance(source, Corpus) else {"skip_bad": True} | settings)

@@ -109,7 +109,8 @@ def _boxes(distances: pd.DataFrame, labels: Labels, target: int | None) -> tuple
         ):
             values, pair = members.iloc[:, centroid], (labels.names[group], labels.names[centroid])
             first, median, third = values.quantile([0.25, 0.5, 0.75])
-            inside = values.between(first - 1.5 * (third - first), third + 1.5 * (third - first))
+            reach = 1.5 * (third - first) + 1e-12 * third
+            inside = values.between(first - reach, third + reach)
             boxes.append((*pair, values[inside].min(), first, median, third, values[inside].max()))
             beyond += [(*pair, id, value) for id, value in values[~inside].items()]
     return (

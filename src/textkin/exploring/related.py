@@ -13,7 +13,7 @@ from textkin.core.arrays import Matrix
 from textkin.core.errors import TextkinError, listing, notice, plural, silenced
 from textkin.core.recipe import Stage, parse_as, takes_settings
 from textkin.core.results import labelled
-from textkin.counting.count import count_corpus
+from textkin.counting.count import corpus_of, count_corpus
 from textkin.counting.counts import Counts
 from textkin.counting.tags import count_tags
 from textkin.counting.wordlists import likely_function_words
@@ -22,7 +22,6 @@ from textkin.measuring.search import nearest
 from textkin.reading.corpus import Corpus
 from textkin.reading.documents import Document
 from textkin.reading.grid import cell_text, find_name
-from textkin.reading.read import read
 from textkin.reading.tags import tag_sets
 from textkin.weighting.space import fit, weigh
 
@@ -49,7 +48,7 @@ def related(
         parse_as("min_score", parsers.share, min_score),
         parse_as("tag_weight", parsers.share, tag_weight),
     )
-    corpus = _published(read(source, **settings))
+    corpus = _published(corpus_of(source, settings, "related"))
     ids, metadata = corpus.ids, corpus.metadata
     titles = _first_of(metadata, "title")
     links = [
@@ -94,8 +93,6 @@ def by_post(table: pd.DataFrame) -> dict[str, list[dict[str, Any]]]:
 
 def _published(corpus: Corpus) -> Corpus:
     """Naming a draft among the related posts would publish its title."""
-    if corpus.values is not None:
-        raise TextkinError("related compares posts, and this is a table of numbers. Use neighbors.")
     flags = zip(corpus.ids, _first_of(corpus.metadata, "draft"), _first_of(corpus.metadata, "published"), strict=True)
     hidden = np.array(
         [

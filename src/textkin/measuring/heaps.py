@@ -47,6 +47,12 @@ class Heaps:
                 heaps,
             )
 
+    def merge(self, rows: slice, values: Array, ranks: Array) -> None:
+        """Keep the best of these rows' heaps and of others for the same rows. Nothing may be offered afterwards."""
+        values, ranks = np.hstack([self.values[rows], values]), np.hstack([self.ranks[rows], ranks])
+        best = np.lexsort((ranks, values), axis=1)[:, : self.values.shape[1]]
+        self.values[rows], self.ranks[rows] = np.take_along_axis(values, best, 1), np.take_along_axis(ranks, best, 1)
+
 
 def tied(values: Array) -> Array:
     """The values rounded so that those which differ by rounding error alone are equal."""

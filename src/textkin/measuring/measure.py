@@ -29,6 +29,7 @@ class Measure:
     takes_root: bool = False  # of a Minkowski sum
     function: Callable[..., float] | None = None  # the user's own, in place of the metric
     threads: int | None = None
+    scheduler: Any = None
     cache: dict[Any, Any] = field(default_factory=dict)
 
     @property
@@ -86,7 +87,9 @@ def measure_of(space: Space, new: Space | None = None) -> Measure:
     key = (space.recipe.metric, space.recipe.p)
     if space.cache.get("measure", (None,))[0] != key:
         space.cache["measure"] = key, _bind(space)
-    measure: Measure = replace(space.cache["measure"][1], threads=space.recipe.threads)
+    measure: Measure = replace(
+        space.cache["measure"][1], threads=space.recipe.threads, scheduler=space.recipe.scheduler
+    )
     if measure.takes_root and _root_could_overflow([space.matrix, *([new.matrix] if new else [])], measure.p):
         notice(f"With p = {measure.p:g} the root would overflow, so distances are Σ|Δ|^p. The order is the same.")
         measure = replace(measure, takes_root=False)

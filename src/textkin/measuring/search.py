@@ -9,6 +9,7 @@ from textkin.core.arrays import Array, require_memory
 from textkin.core.errors import TextkinError
 from textkin.measuring.heaps import Heaps, tied
 from textkin.measuring.measure import Measure
+from textkin.measuring.remote import is_remote, over_blocks
 from textkin.measuring.steps import Rows
 from textkin.measuring.tiles import is_symmetric, sweep
 from textkin.weighting.space import Space
@@ -39,9 +40,10 @@ def nearest(
     own_texts, known_texts = texts or (np.full(len(queries.sizes), -1), np.zeros(len(by_id), np.int64))
     available = len(by_id) - (np.bincount(known_texts).max() if texts else 0)
     require_memory((len(own_texts), k), "Ask for fewer neighbors with -k.", cell_bytes=120)
-    ranks = np.argsort(by_id)
+    ranks = np.empty_like(by_id)
+    ranks[by_id] = np.arange(len(by_id))
     known = measure.rows
-    can_screen = measure.is_cosine and not (np.nan_to_num(known.sizes).any() or np.nan_to_num(queries.sizes).any())
+    can_screen = measure.is_cosine and not (measure.metric.prepare == "centered" and sparse.issparse(known.matrix))
     if can_screen and k + _SPARE < available and len(own_texts) > 64 and len(own_texts) * len(ranks) > _WORTH_SCREENING:
         heaps = _swept(measure, queries, (own_texts, known_texts), ranks, k + _SPARE, rough=True)
         order = np.argsort(heaps.values, axis=1)
@@ -66,9 +68,43 @@ def _swept(
     measure: Measure, queries: Rows, texts: tuple[Array, Array], ranks: Array, k: int, rough: bool = False
 ) -> Heaps:
     heaps = Heaps(len(queries.sizes), k, ranks, texts, np.float32 if rough else np.float64)
-    offer = partial(heaps.offer, both_ways=is_symmetric(measure, queries, measure.rows))
-    sweep(measure, queries, measure.rows, offer, "Finding neighbors", rough)
+    mirrored = is_symmetric(measure, queries, measure.rows)
+    if not is_remote(measure, queries, measure.rows):
+        sweep(measure, queries, measure.rows, partial(heaps.offer, both_ways=mirrored), "Finding neighbors", rough)
+        return heaps
+
+    def tags(is_query: bool, rows: slice) -> tuple[Array, Array]:
+        return texts[0 if is_query else 1][rows], ranks[rows] if mirrored or not is_query else np.zeros(
+            rows.stop - rows.start, int
+        )
+
+    task = partial(_swept_blocks, k=k, rough=rough, mirrored=mirrored)
+    for rows, columns, (values, found) in over_blocks(
+        task, measure, queries, measure.rows, tags, 2**31, "Finding neighbors"
+    ):
+        height = rows.stop - rows.start
+        heaps.merge(rows, values[:height], found[:height])
+        if len(values) > height:
+            heaps.merge(columns, values[height:], found[height:])
     return heaps
+
+
+def _swept_blocks(
+    measure: Measure, *blocks: tuple[Rows, tuple[Array, Array]], k: int, rough: bool, mirrored: bool
+) -> tuple[Array, Array]:
+    """The heaps of the first block's rows, and below them, if the pairs serve both ways, those of the second's."""
+    texts, ranks = (np.concatenate(parts) for parts in zip(*(tags for _, tags in blocks), strict=True))
+    a, b = blocks[0][0], blocks[-1][0]
+    shift = len(texts) - len(b.sizes)
+    heaps = Heaps(
+        len(texts) if mirrored else len(a.sizes), k, ranks, (texts, texts), np.float32 if rough else np.float64
+    )
+
+    def offer(rows: slice, columns: slice, tile: Array) -> None:
+        heaps.offer(rows, slice(columns.start + shift, columns.stop + shift), tile, both_ways=mirrored)
+
+    sweep(measure, a, b, offer, "", rough)
+    return heaps.values, heaps.ranks
 
 
 def _rounding_error(queries: Rows) -> Array:

@@ -31,7 +31,10 @@ def _divided(matrix: Matrix, divisors: Array) -> Rows:
 
 
 def _unit(matrix: Matrix) -> Rows:
-    return _divided(matrix, np.sqrt(arrays.row_squares(matrix)))
+    lengths = np.sqrt(arrays.row_squares(matrix))
+    if (np.abs(lengths[lengths > 0] - 1) < 1e-15).all():  # so a large space is not held twice
+        return Rows(matrix, np.where(lengths > 0, 0, np.nan))
+    return _divided(matrix, lengths)
 
 
 def _centered(matrix: Matrix) -> Rows:

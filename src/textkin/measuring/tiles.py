@@ -36,7 +36,15 @@ def sweep(measure: Measure, a: Rows, b: Rows, visit: Visit, label: str, rough: b
     dot products, in float32. Tiles do not depend on the number of threads.
     """
     height, width = len(a.sizes), len(b.sizes)
-    if measure.function or (min(height, width) < _FEW_ROWS and not rough):
+    if (
+        height < _FEW_ROWS
+        and measure.metric.kernel == Kernel.SQUARE
+        and width > _WIDEST
+        and b is measure.rows
+        and not rough
+    ):
+        strip, step = _scan(measure, a, b), 2**15
+    elif measure.function or (min(height, width) < _FEW_ROWS and not rough):
         strip, step = _direct(measure, a, b), 64 if measure.function else 2**14
     else:
         strip, step = (
@@ -63,6 +71,32 @@ def _direct(measure: Measure, a: Rows, b: Rows) -> Callable[[slice], Callable[[s
         return measure.pairs(a, b, left.ravel(), right.ravel()).reshape(left.shape)
 
     return lambda columns: lambda rows: tile(rows, columns)
+
+
+def _scan(measure: Measure, a: Rows, b: Rows) -> Callable[[slice], Callable[[slice], Array]]:
+    """A few queries against all the known rows, in one pass over them."""
+    if "squares" not in measure.cache:
+        measure.cache["squares"] = arrays.row_squares(b.matrix)
+    queries, squares = -arrays.dense(a.matrix), arrays.row_squares(a.matrix)
+
+    def tile(rows: slice, columns: slice) -> Array:
+        known = arrays.row_view(b.matrix, columns)
+        sums = np.array([known @ query for query in queries[rows]])
+        return _finished(measure, a, b, Kernel.PRODUCT, sums, (rows, squares), (columns, measure.cache["squares"]))
+
+    return lambda columns: lambda rows: tile(rows, columns)
+
+
+def _finished(measure: Measure, a: Rows, b: Rows, kernel: Kernel, sums: Array, *sides: tuple[slice, Array]) -> Array:
+    """Each side is its span, and what each of its rows adds alone."""
+    (rows, a_alone), (columns, b_alone) = sides
+    doubtful = np.empty(sums.shape, bool)
+    in_doubt = settle(int(kernel), sums, a_alone[rows], b_alone[columns], doubtful)
+    distances = measure.finish(sums, a.sizes[rows, None], b.sizes[columns])
+    if in_doubt:
+        i, j = np.divmod(np.flatnonzero(doubtful), sums.shape[1])
+        distances[i, j] = measure.pairs(a, b, i + rows.start, j + columns.start)
+    return distances
 
 
 @dataclass
@@ -125,15 +159,8 @@ class _Tiles:
                 self._loops.shared_terms(own, postings, left.alone[rows], right.alone[columns], p, sums)
             if self._rough:
                 return np.ascontiguousarray(sums[:, : columns.stop - columns.start])
-            return self._finished(sums, rows, columns)
+            return _finished(
+                self._measure, self._a, self._b, self._kernel, sums, (rows, left.alone), (columns, right.alone)
+            )
 
         return tile
-
-    def _finished(self, sums: Array, rows: slice, columns: slice) -> Array:
-        doubtful = np.empty(sums.shape, bool)
-        in_doubt = settle(int(self._kernel), sums, self._left.alone[rows], self._right.alone[columns], doubtful)
-        distances = self._measure.finish(sums, self._a.sizes[rows, None], self._b.sizes[columns])
-        if in_doubt:
-            i, j = np.divmod(np.flatnonzero(doubtful), sums.shape[1])
-            distances[i, j] = self._measure.pairs(self._a, self._b, i + rows.start, j + columns.start)
-        return distances

@@ -40,6 +40,7 @@ class Corpus:
     given: pd.DataFrame | None = None  # metadata from the user's own table
     inputs: Sequence[str] = ()  # the paths of the files it was made from
     remarks: Sequence[Remark] = ()
+    sources: Sequence[str] = ()  # as the user named them, if they are files
 
     @property
     def ids(self) -> list[Any]:
@@ -84,6 +85,10 @@ class Corpus:
             documents=[self.documents[row] for row in rows] if self.documents else (),
             values=None if self.values is None else self.values[rows],
         )
+
+    def itself(self) -> "Corpus":
+        """Bound, this is an origin for Counts that can be pickled."""
+        return self
 
     def _texts(self) -> Sequence[Document]:
         if self.values is not None:

@@ -1,10 +1,15 @@
 """A document: an id, and a way to get its text when that is needed."""
 
+import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from textkin.core.arrays import Array
+from textkin.core.blocks import map_blocks
 from textkin.core.recipe import Recipe
 from textkin.reading.content import Content
 from textkin.reading.files import File
@@ -42,3 +47,28 @@ class Document:
                 return b""
             start = line_end.end()
         return text[start:]
+
+
+def batches(documents: Sequence[Document], size: int) -> list[Sequence[Document]]:
+    """Runs of documents of about this many bytes."""
+    found, start, held = [], 0, 0
+    for end, document in enumerate(documents, 1):
+        held += document.size + 1
+        if held >= size or end == len(documents):
+            found.append(documents[start:end])
+            start, held = end, 0
+    return found
+
+
+def fingerprints(documents: Sequence[Document], threads: int | None) -> Array:
+    """For each document, 16 bytes of the SHA-256 of its file or text."""
+
+    def of_batch(batch: Sequence[Document]) -> bytes:
+        contents = (each.source if isinstance(each.source, bytes) else each.source.read() for each in batch)
+        return b"".join([hashlib.sha256(content).digest()[:16] for content in contents])
+
+    are_small = sum(each.size for each in documents) < 2**15 * len(
+        documents
+    )  # then threads only get in each other's way
+    digests = map_blocks(of_batch, batches(documents, 2**23), "Reading", 1 if are_small else threads)
+    return np.frombuffer(b"".join(digests), np.uint8).reshape(-1, 16)

@@ -5,10 +5,11 @@ import re
 import time
 import urllib.error
 import urllib.request
+from functools import partial
 from urllib.parse import urlsplit
 
 from textkin.core.errors import TextkinError
-from textkin.reading.files import File
+from textkin.reading.files import File, held
 
 PATIENCE = 15  # seconds of silence
 LONGEST_WAIT = 60  # seconds in all
@@ -39,4 +40,4 @@ def download(url: str) -> File:
         raise TextkinError(f"{url} cannot be fetched: {problem}. Check the address, or save it as a file.") from None
     parts, content = urlsplit(url), bytes(body)
     name = re.sub(r"[^\w.]+", "-", f"{parts.hostname}{parts.path} {parts.query}").strip("-")
-    return File(url, name, len(content), opener=lambda most: content if most < 0 else content[:most])
+    return File(url, name, len(content), opener=partial(held, content))

@@ -5,7 +5,8 @@ import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from textkin.core.errors import TextkinError, suggestion
 
@@ -29,6 +30,9 @@ class File:
         self.id, suffix = split_suffix(self.name)
         self.suffix = suffix.lower()
 
+    def in_memory(self) -> "File":
+        return replace(self, opener=partial(held, self.read()))
+
     def read(self, most: int = -1) -> bytes:
         if most < 0 and self.size > LARGEST_FILE:
             raise TextkinError(f"{self.path} is larger than 2 GB, the limit for one file. Split it.")
@@ -48,6 +52,18 @@ class File:
                 os.close(descriptor)
         except OSError as error:
             raise _unreadable(self.path, error) from None
+
+
+class Source(str):
+    """A path or an address, as typed. `read` would take a plain string in a list for a text."""
+
+    def __fspath__(self) -> str:
+        return str(self)
+
+
+def held(content: bytes, most: int) -> bytes:
+    """With its content bound, the opener of a file that is in memory."""
+    return content if most < 0 else content[:most]
 
 
 def split_suffix(name: str) -> tuple[str, str]:

@@ -63,7 +63,7 @@ class Gatherer:
             others = listing([remark.name for remark in self.remarks])
             advice = f"Left out: {others}. A pattern such as 'folder/*.dat' reads any file as text."
             raise TextkinError(f"{listing(sources)} holds no texts. {advice if others else 'Put .txt files in it.'}")
-        return replace(_joined(parts), inputs=inputs)
+        return replace(_joined(parts), inputs=inputs, sources=list(sources))
 
     def table(self, table: Table, prefix: str = "") -> Corpus:
         recipe = self.recipe
@@ -109,6 +109,8 @@ class Gatherer:
             form = format_of(file, head)
             if is_url(file.path) and not depth and form is TEXT:
                 form = FEED
+            if head[30:42] == b"textkin.json" and file.asked_for and alone:
+                raise TextkinError(f"{file.path} is an index, which has counts and no texts. Open it with tk.load.")
             if is_own_output(head) and not (alone and file.asked_for):
                 return
             if form is None or (not file.asked_for and file.id.rpartition("/")[2] in _NOT_TEXTS):

@@ -11,6 +11,7 @@ _SIGNATURE = re.compile(
       | \{\n\ "recipe":\ \{
       | Source,Target,Weight,Type
       | document[,\t](position[,\t]left|x[,\t]y|group[,\t]distance)
+      | PK[\s\S]{28}textkin\.json
       | finding[,\t]document[,\t]detail
       | \{\n\ "[^\n]*":\ \[(\],?\n|\n\ \ \{\n\ \ \ "id":)  # related posts
       | (document|term|rank)[,\t](rank|term|contribution)[,\t\r\n]

@@ -53,7 +53,7 @@ def read_alike(source: Any, recipe: Recipe, with_metadata: bool = False) -> Corp
 
 
 def read_by(source: Any, recipe: Recipe) -> Corpus:
-    side_table = _metadata_table(recipe)
+    side_table = metadata_table(recipe)
     gatherer = Gatherer(recipe, side_table)
     with _collector_paused():
         corpus = _gather(source, gatherer)
@@ -81,7 +81,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _metadata_table(recipe: Recipe) -> Table | None:
+def metadata_table(recipe: Recipe) -> Table | None:
     if not isinstance(recipe.metadata, str):
         return None if recipe.metadata is None else table_of_frame(recipe.metadata)
     file = one_file(recipe.metadata)

@@ -6,7 +6,7 @@ from typing import Any
 
 from textkin.core.languages import LANGUAGES
 from textkin.core.metrics import METRICS
-from textkin.core.recipe import SETTINGS, Recipe
+from textkin.core.recipe import LOCAL, SETTINGS, Recipe
 from textkin.core.weights import WEIGHTS
 from textkin.weighting.space import Space
 
@@ -44,7 +44,7 @@ def shareable(recipe: Recipe) -> dict[str, Any]:
     return {
         name: os.path.basename(value) if name in files else value
         for name, value in recipe.named().items()
-        if name != "threads" and not (SETTINGS[name].may_be_file and str(value).startswith("<"))
+        if name not in LOCAL and not (SETTINGS[name].may_be_file and str(value).startswith("<"))
     }
 
 

@@ -4,14 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from textkin.core import arrays
 from textkin.core.arrays import Array, Matrix
+from textkin.core.blocks import map_blocks
 from textkin.core.errors import TextkinError
 from textkin.core.weights import Weight
 from textkin.weighting.damping import Damping, fit_damping
 
 BM25_K1, BM25_B = 1.2, 0.75
+_LARGE = 2**19  # stored counts
 NEW_TEXT_Z = 3  # a new text's |z| may always reach this
 
 # From the number of texts that hold a term, and the number of texts.
@@ -28,6 +31,7 @@ _IDF: dict[str, Callable[[Array, int], Array]] = {
 class Scaling:
     weight: Weight
     is_table: bool
+    threads: int | None = None
     mean_length: float = 1
     idf: Array | None = None
     means: Array | None = None
@@ -35,13 +39,13 @@ class Scaling:
     z_bounds: Array | None = None
     damping: Damping | None = None
 
-    def fit(self, counts: Matrix, lengths: Callable[[], Array], by_id: Callable[[], Array]) -> Matrix:
-        """Learn from these texts, and return their weights. The functions are called only if needed."""
+    def fit(self, counts: Matrix, columns: Array, lengths: Callable[[], Array], by_id: Callable[[], Array]) -> Matrix:
+        """Learn from these texts, and return their weights in these columns. Each function is called if needed."""
         if self.weight.within == "saturated":
             self.mean_length = lengths().mean()
         if self.weight.idf:
-            self.idf = _IDF[self.weight.idf](arrays.document_frequencies(counts), counts.shape[0])
-        values = self._unstandardized(counts, lengths)
+            self.idf = _IDF[self.weight.idf](arrays.document_frequencies(counts)[columns], counts.shape[0])
+        values = self._in_runs(counts, columns, lengths)
         if not self.weight.standardize:
             return values
         values = arrays.dense(values)
@@ -56,8 +60,8 @@ class Scaling:
             self.damping = fit_damping(self._standardized(values), by_id())
         return self._standardized(values)
 
-    def apply(self, counts: Matrix, lengths: Callable[[], Array]) -> Matrix:
-        values = self._unstandardized(counts, lengths)
+    def apply(self, counts: Matrix, columns: Array, lengths: Callable[[], Array]) -> Matrix:
+        values = self._in_runs(counts, columns, lengths)
         return self._standardized(arrays.dense(values)) if self.weight.standardize else values
 
     def _standardized(self, values: Array) -> Array:
@@ -66,6 +70,39 @@ class Scaling:
         scores /= self.deviations
         np.clip(scores, -self.z_bounds, self.z_bounds, out=scores)
         return self.damping.apply(scores) if self.damping else scores
+
+    def _in_runs(self, counts: Matrix, columns: Array, lengths: Callable[[], Array]) -> Matrix:
+        """A large matrix is weighed a run of rows at a time, on all threads, straight into the result."""
+        if not sparse.issparse(counts) or counts.nnz < _LARGE or self.is_table:
+            return self._unstandardized(arrays.gathered(counts, columns), lengths)
+        place = np.full(counts.shape[1], -1, counts.indices.dtype)
+        place[columns[columns >= 0]] = np.flatnonzero(columns >= 0)
+        keeps_all, totals = (place >= 0).all(), lengths()
+
+        def kept_in(part: Matrix) -> Array:
+            return np.diff(np.append(0, np.cumsum(place.take(part.indices) >= 0))[part.indptr])
+
+        edges = (
+            counts.indptr
+            if keeps_all
+            else np.append(0, np.concatenate(arrays.map_rows(kept_in, counts, self.threads)).cumsum())
+        )
+        result = sparse.csr_array((counts.shape[0], len(columns)))
+        result.indptr, result.indices, result.data = (
+            edges.astype(place.dtype),
+            np.empty(edges[-1], place.dtype),
+            np.empty(edges[-1]),
+        )
+
+        def weigh_run(rows: slice) -> None:
+            source, target = arrays.row_view(counts, rows), arrays.row_view(result, rows)
+            found = place.take(source.indices)
+            kept = slice(None) if keeps_all else found >= 0
+            target.indices[:], target.data[:] = found[kept], source.data[kept]
+            target.data[:] = self._unstandardized(target, lambda: totals[rows]).data
+
+        map_blocks(weigh_run, arrays.row_runs(counts), "Weighing", self.threads)
+        return result
 
     def _unstandardized(self, counts: Matrix, lengths: Callable[[], Array]) -> Matrix:
         values = self._within(arrays.mapped(counts, lambda v: v.astype(np.float64, copy=False)), lengths)
@@ -82,6 +119,8 @@ class Scaling:
         values = arrays.stored(counts)
         if self.is_table and (values < 0).any():
             raise TextkinError("This weight needs counts, and the table has negative values. Use --weight zscore.")
+        if step == "log" and not self.is_table:
+            return arrays.with_values(counts, np.log(values) + 1)
         if step == "log":  # below 1, which only a table has, the curve goes straight down to 0
             return arrays.with_values(counts, np.minimum(values, 1) + np.log(np.maximum(values, 1)))
         if step == "saturated":

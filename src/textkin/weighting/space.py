@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textkin.core.arrays import Array, Matrix, dense, gathered
+from textkin.core.arrays import Array, Matrix, dense
 from textkin.core.errors import TextkinError, listing, notice, plural
 from textkin.core.recipe import Recipe, Stage, takes_settings
 from textkin.core.results import labelled
@@ -18,6 +18,7 @@ from textkin.counting.count import as_counts, count_corpus
 from textkin.counting.counts import Counts
 from textkin.counting.selection import select
 from textkin.counting.stack import same_columns
+from textkin.counting.stored import is_index
 from textkin.reading.corpus import Corpus, describe, find_row
 from textkin.reading.read import read_alike
 from textkin.weighting.lsa import Reduction, fit_reduction
@@ -88,7 +89,7 @@ class Space:
         counts = self._count_alike(source, rules or self.counts.recipe)
         counts, empty = (counts, ()) if keep_empty else without_empty(counts)
         columns = self._columns_in(counts)
-        matrix = self.scaling.apply(gathered(counts.matrix, columns), lambda: counts.lengths)
+        matrix = self.scaling.apply(counts.matrix, columns, lambda: counts.lengths)
         if not sparse.issparse(self.matrix) and sparse.issparse(matrix):
             matrix = matrix.toarray()
         elif sparse.issparse(self.matrix):
@@ -117,6 +118,7 @@ class Space:
         return pd.Index(self.terms, object)
 
     def _count_alike(self, source: Any, own: Recipe) -> Counts:
+        source = as_counts(source, {}) if is_index(source) else source
         counts = source.counts if isinstance(source, Space) else getattr(source, "whole", None) or source
         if not isinstance(counts, Counts):
             corpus = source if isinstance(source, Corpus) else read_alike(source, own)
@@ -152,6 +154,10 @@ def weigh(source: Any, **settings: Any) -> Space:
 
     A Space comes back as it is, unless the settings call for weighing its counts again.
     """
+    if isinstance(source, Counts) and not any(value is not None for value in settings.values()):
+        if "space" not in source.cache:  # so that the second query of a loaded index is fast
+            source.cache["space"] = _announced(fit(as_counts(source, {})))
+        return source.cache["space"]
     if not isinstance(source, Space):
         return _announced(fit(as_counts(source, settings)))
     if not any(value is not None for value in settings.values()):
@@ -173,8 +179,8 @@ def fit(counts: Counts, columns: Array | None = None) -> Space:
     recipe = counts.recipe.resolved()
     counts, empty = without_empty(counts)
     columns = select(counts, recipe) if columns is None else columns
-    scaling = Scaling(_weight(recipe), counts.is_table)
-    matrix = scaling.fit(gathered(counts.matrix, columns), lambda: counts.lengths, lambda: counts.by_id)
+    scaling = Scaling(_weight(recipe), counts.is_table, recipe.threads)
+    matrix = scaling.fit(counts.matrix, columns, lambda: counts.lengths, lambda: counts.by_id)
     terms = list(map(counts.terms.__getitem__, columns.tolist()))
     space = Space(matrix, terms, counts, columns, scaling, recipe, empty)
     return _reduced(space, fit_reduction(matrix, recipe)) if recipe.lsa else space

@@ -4,38 +4,42 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO
 
+import numpy as np
 import pandas as pd
 
 from textkin.core.errors import printable
 
-_ROWS_AT_ONCE = 2**18  # cells
+_CELLS_AT_ONCE = 2**18
 _FORMULA = re.compile(r"\s*[=+\-@].|[\t\r]", re.DOTALL)
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
 
 
-def write_csv(frame: pd.DataFrame, stream: BinaryIO, separator: str = ",") -> None:
+def write_csv(frames: Iterable[pd.DataFrame], stream: BinaryIO, separator: str = ",") -> None:
     def send(rows: Any) -> None:
         text = io.StringIO()
         csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
         stream.write(text.getvalue().encode(errors="replace"))
 
-    send([map(_inert, frame.columns)])
-    for rows in plain_rows(frame, _inert):
-        send(rows)
+    for number, frame in enumerate(frames):
+        if not number:
+            send([map(_inert, frame.columns)])
+        for rows in plain_rows(frame, _inert):
+            send(rows)
 
 
-def write_json(frame: pd.DataFrame, stream: BinaryIO) -> None:
+def write_json(frames: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
     """A list with one object a row."""
-    names, opening = list(map(str, frame.columns)), "[\n"
-    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
-    for rows in plain_rows(frame, lambda value: value):
-        objects = ",\n".join([encode(dict(zip(names, row, strict=True))) for row in rows])
-        stream.write((opening + objects).encode(errors="replace"))
-        opening = ",\n"
-    stream.write(b"\n]\n" if len(frame) else b"[]\n")
+    encode, opening = json.JSONEncoder(ensure_ascii=False, default=str).encode, "[\n"
+    for frame in frames:
+        names = list(map(str, frame.columns))
+        for rows in plain_rows(frame, lambda value: value):
+            objects = ",\n".join([encode(dict(zip(names, row, strict=True))) for row in rows])
+            stream.write((opening + objects).encode(errors="replace"))
+            opening = ",\n"
+    stream.write(b"[]\n" if opening == "[\n" else b"\n]\n")
 
 
 def write_document(document: Any, stream: BinaryIO) -> None:
@@ -64,9 +68,16 @@ def _inert(value: Any) -> Any:
 
 
 def plain_rows(frame: pd.DataFrame, of_text: Callable[[Any], Any]) -> Iterator[Any]:
-    step = max(_ROWS_AT_ONCE // max(frame.shape[1], 1), 256)
+    step = max(_CELLS_AT_ONCE // max(frame.shape[1], 1), 1)
+    is_matrix = frame.shape[1] > 100 and (frame.dtypes.iloc[1:] == "float64").all()
     for start in range(0, len(frame), step):
-        yield zip(*(_values(column, of_text) for _, column in frame.iloc[start : start + step].items()), strict=True)
+        part = frame.iloc[start : start + step]
+        if (
+            is_matrix and not np.isnan(numbers := part.iloc[:, 1:].to_numpy()).any()
+        ):  # too wide to take column by column
+            yield ([name, *row] for name, row in zip(_values(part.iloc[:, 0], of_text), numbers.tolist(), strict=True))
+        else:
+            yield zip(*(_values(column, of_text) for _, column in part.items()), strict=True)
 
 
 def _values(column: pd.Series, of_text: Callable[[Any], Any]) -> list[Any]:

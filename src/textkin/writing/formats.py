@@ -8,6 +8,7 @@ from textkin.core.recipe import parse_as
 
 CHART_FORMATS = ("png", "svg", "pdf", "html")
 FORMATS = ("table", "csv", "tsv", "json", "xlsx", "parquet", *CHART_FORMATS, "newick", "stylo", "wordlist")
+STREAMED_FORMATS = ("csv", "tsv", "json", "parquet")
 BINARY_FORMATS = ("xlsx", "parquet", "png", "pdf")
 _BY_ENDING = {"nwk": "newick", "tre": "newick", "htm": "html"}
 _BY_FILE_NAME = {"table_with_frequencies.txt": "stylo", "wordlist.txt": "wordlist"}

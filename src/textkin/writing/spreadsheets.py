@@ -1,5 +1,7 @@
 """XLSX and Parquet."""
 
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any, BinaryIO
 
 import pandas as pd
@@ -45,12 +47,19 @@ def _text(value: object) -> object:
     return str(text)
 
 
-def write_parquet(frame: pd.DataFrame, stream: BinaryIO) -> None:
-    extra("pyarrow", "parquet", "Writing Parquet")
+def write_parquet(frames: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
+    arrow, parquet = (extra(module, "parquet", "Writing Parquet") for module in ("pyarrow", "pyarrow.parquet"))
+    tables = (arrow.Table.from_pandas(_of_one_type_each(frame), preserve_index=False) for frame in frames)
+    first = next(tables)
+    with parquet.ParquetWriter(stream, first.schema) as writer:
+        for table in chain([first], tables):
+            writer.write_table(table)
+
+
+def _of_one_type_each(frame: pd.DataFrame) -> pd.DataFrame:
     frame = frame.rename(columns=str)
-    for name in frame.columns:
-        if pd.api.types.infer_dtype(frame[name]) in ("mixed", "mixed-integer") and not all(
-            isinstance(cell, list) for cell in frame[name].dropna()
-        ):
+    for name in frame.columns[frame.dtypes == "object"]:
+        is_mixed = pd.api.types.infer_dtype(frame[name]) in ("mixed", "mixed-integer")
+        if is_mixed and not all(isinstance(cell, list) for cell in frame[name].dropna()):
             frame[name] = frame[name].map(cell_text, na_action="ignore")
-    frame.to_parquet(stream, index=False)
+    return frame

@@ -1,7 +1,8 @@
 """`write`: a result becomes a file, in the format that its name calls for."""
 
 import os
-from collections.abc import Callable
+import shutil
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, BinaryIO
 
@@ -11,10 +12,11 @@ from textkin.core.atomic import check_target, replacing
 from textkin.core.errors import TextkinError
 from textkin.core.results import Study
 from textkin.counting.counts import Counts
+from textkin.measuring.distances import DistanceBlocks
 from textkin.writing import data, spreadsheets, stylo
 from textkin.writing.formats import CHART_FORMATS, format_for
 
-_OF_TABLES: dict[str, Callable[[pd.DataFrame, BinaryIO], None]] = {
+_OF_TABLES: dict[str, Callable[[Iterable[pd.DataFrame], BinaryIO], None]] = {
     "csv": data.write_csv,
     "tsv": partial(data.write_csv, separator="\t"),
     "json": data.write_json,
@@ -55,12 +57,28 @@ def write_to(stream: BinaryIO, result: Any, format: str) -> None:
     elif format == "xlsx":
         tables = result.tables() if isinstance(result, Study) else {"table": result}
         spreadsheets.write_xlsx({name: as_table(table) for name, table in tables.items()}, stream)
+    elif format in _OF_TABLES and isinstance(result, DistanceBlocks):
+        _require_disk(stream, result.shape)
+        _OF_TABLES[format](map(as_table, result), stream)
     elif format in _OF_TABLES:
-        _OF_TABLES[format](as_table(result), stream)
+        _OF_TABLES[format]([as_table(result)], stream)
     elif format in _OF_COUNTS and isinstance(result, Counts):
         _OF_COUNTS[format](result, stream)
     else:
         raise TextkinError(f"This result cannot be written as {format}. Choose from: {', '.join(_OF_TABLES)}, xlsx.")
+
+
+def _require_disk(stream: BinaryIO, shape: tuple[int, int]) -> None:
+    needed = 20 * shape[0] * shape[1]
+    if (
+        isinstance(name := getattr(stream, "name", None), str)
+        and os.path.isfile(name)
+        and needed > shutil.disk_usage(name).free
+    ):
+        raise TextkinError(
+            f"A full matrix of {shape[0]:,} × {shape[1]:,} needs about {needed / 1e9:,.0f} GB of disk, "
+            "which is not free. Use neighbors."
+        )
 
 
 def as_table(result: Any) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from functools import partial
 from typing import Any, BinaryIO
 
 from textkin.core.errors import TextkinError
-from textkin.reading.files import LARGEST_FILE, File, clean_name, is_clutter
+from textkin.reading.files import LARGEST_FILE, File, clean_name, held, is_clutter
 
 DEEPEST = 3  # archives within archives
 MOST_MEMBERS = 2_000_000
@@ -113,7 +113,7 @@ def _tar_members(file: File, allowance: Allowance) -> Iterator[Member]:
         if unpacker and not is_tar:
             whole = stream.read(min(allowance.size, LARGEST_FILE) + 1)
             allowance.spend(len(whole))
-            yield "", len(whole), partial(_held, whole)
+            yield "", len(whole), partial(held, whole)
             return
         with tarfile.open(fileobj=stream, mode="r:") as archive:
             for member in archive:
@@ -123,13 +123,9 @@ def _tar_members(file: File, allowance: Allowance) -> Iterator[Member]:
                 elif member.isfile() or member.islnk():
                     content = archive.extractfile(member).read()  # type: ignore[union-attr]
                     allowance.spend(len(content) - member.size)
-                    yield member.name, len(content), partial(_held, content)
+                    yield member.name, len(content), partial(held, content)
                 elif member.issym():
-                    yield member.name + ".link", 0, partial(_held, b"")  # never followed, but named as skipped
-
-
-def _held(content: bytes, most: int) -> bytes:
-    return content if most < 0 else content[:most]
+                    yield member.name + ".link", 0, partial(held, b"")  # never followed, but named as skipped
 
 
 def _in_place(path: str, member: tarfile.TarInfo, most: int) -> bytes:

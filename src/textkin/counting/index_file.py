@@ -1,0 +1,95 @@
+"""The index file: an uncompressed zip of JSON and NumPy arrays (docs/index.md)."""
+
+import io
+import json
+import mmap
+import struct
+import zipfile
+import zlib
+from typing import Any
+
+import numpy as np
+
+from textkin.core.arrays import Array
+from textkin.core.atomic import replacing
+from textkin.core.blocks import map_blocks
+from textkin.core.errors import TextkinError
+
+FORMAT = 1
+MANIFEST = "textkin.json"
+_ALIGNMENT = 64
+_HEADER, _ZIP64_FIELD, _PADDING_FIELD = 30, 20, 0xD935
+
+
+def write_parts(path: str, manifest: dict[str, Any], parts: dict[str, Any]) -> None:
+    """One rename puts the finished file in place, so a kill, a full disk or a second writer cannot spoil it."""
+    with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        for name, part in {MANIFEST: {"format": FORMAT, **manifest}, **parts}.items():
+            member = zipfile.ZipInfo(name)
+            padding = -(stream.tell() + _HEADER + len(name) + _ZIP64_FIELD + 4) % _ALIGNMENT
+            member.extra = struct.pack("<HH", _PADDING_FIELD, padding) + bytes(padding)
+            with archive.open(member, "w", force_zip64=True) as out:
+                if name.endswith(".npy"):
+                    np.lib.format.write_array_header_1_0(out, np.lib.format.header_data_from_array_1_0(part))
+                    out.write(np.ascontiguousarray(part).reshape(-1).view(np.uint8).data)
+                else:
+                    out.write(json.dumps(part, separators=(",", ":"), default=str).encode())
+
+
+class IndexFile:
+    """The parts of an index, each checked against its CRC. Arrays are mapped, not read."""
+
+    def __init__(self, path: str, is_mapped: bool = True) -> None:
+        self.path = path
+        try:
+            with open(path, "rb") as stream:
+                members = zipfile.ZipFile(stream).infolist()
+                stream.seek(0)
+                # Copy-on-write: kernels get the writable arrays they were compiled for, and the file stays as it is.
+                content = (
+                    mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_COPY) if is_mapped else bytearray(stream.read())
+                )
+            self._parts = {
+                member.filename: (_content_of(memoryview(content), member), member.CRC) for member in members
+            }
+            self._verify([MANIFEST])
+            self.manifest = self.json(MANIFEST)
+            if self.manifest["format"] > FORMAT:
+                raise TextkinError(
+                    f"{path} comes from a newer textkin (format {self.manifest['format']}). Upgrade textkin to open it."
+                )
+            self._verify(sorted(self._parts, key=lambda name: -len(self._parts[name][0])))
+        except TextkinError:
+            raise
+        except (OSError, ValueError, KeyError, TypeError, RuntimeError, zipfile.BadZipFile, struct.error) as error:
+            raise self.damaged(error) from None
+
+    def _verify(self, names: list[str]) -> None:
+        sums = map_blocks(lambda name: zlib.crc32(self._parts[name][0]), names, "")
+        for name, found in zip(names, sums, strict=True):
+            if found != self._parts[name][1]:
+                raise ValueError(f"{name} fails its checksum")
+
+    def damaged(self, cause: object) -> TextkinError:
+        return TextkinError(
+            f"{self.path} is damaged, or is no textkin index ({cause}). Delete it and run textkin index again."
+        )
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._parts
+
+    def json(self, name: str) -> Any:
+        return json.loads(bytes(self._parts[name][0]))
+
+    def array(self, name: str) -> Array:
+        content = self._parts[name][0]
+        header = io.BytesIO(content[:4096])
+        np.lib.format.read_magic(header)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(header)
+        return np.frombuffer(content[header.tell() :], dtype).reshape(shape)
+
+
+def _content_of(file: memoryview, member: zipfile.ZipInfo) -> memoryview:
+    name, extra = struct.unpack_from("<HH", file, member.header_offset + _HEADER - 4)
+    start = member.header_offset + _HEADER + name + extra
+    return file[start : start + member.file_size]

@@ -1,0 +1,195 @@
+"""`save` and `load`: Counts in an index file."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from textkin.core.arrays import Array, Matrix
+from textkin.core.atomic import check_target
+from textkin.core.errors import TextkinError, listing, silenced
+from textkin.core.recipe import LOCAL, Recipe
+from textkin.core.recipe_file import relative_path, resolved_path, versions
+from textkin.counting.counts import Counts
+from textkin.counting.index_file import IndexFile, write_parts
+from textkin.counting.tags import as_tags
+from textkin.counting.wordlists import with_lists_inside
+from textkin.reading.corpus import Corpus, Remark
+from textkin.reading.documents import fingerprints
+from textkin.reading.files import Source, one_file
+from textkin.reading.metadata import join, overlay
+from textkin.reading.read import metadata_table, read_by
+
+SUFFIX = ".textkin"
+
+
+def is_index(source: Any) -> bool:
+    """By its name or its first bytes; also a list that holds just one."""
+    path = source[0] if isinstance(source, list) and len(source) == 1 and isinstance(source[0], os.PathLike) else source
+    if not isinstance(path, str | os.PathLike) or not os.path.isfile(name := os.path.expanduser(os.fspath(path))):
+        return False
+    return name.lower().endswith(SUFFIX) or one_file(name).read(42)[30:] == b"textkin.json"
+
+
+def save(counts: Any, path: str | os.PathLike[str]) -> None:
+    """Store Counts (or a Space's) with their metadata, recipe and where the texts came from."""
+    counts = counts if isinstance(counts, Counts) else getattr(counts, "counts", None)
+    if not isinstance(counts, Counts):
+        raise TextkinError("save stores Counts. Make them with tk.count, or use tk.index.")
+    write_index(counts.whole or counts, os.path.expanduser(path))
+
+
+def write_index(counts: Counts, path: str, prints: Array | None = None) -> None:
+    check_target(path, counts.inputs)
+    if os.path.isfile(path) and os.path.getsize(path) and not is_index(path):
+        raise TextkinError(f"{path} is there already, and is no index. Give the index another name.")
+    recipe = with_lists_inside(counts.recipe)
+    settings = {name: value for name, value in recipe.named().items() if name not in ("metadata", "recipe", *LOCAL)}
+    if callable(recipe.metric):
+        del settings["metric"]
+    parts = {"terms.json": counts.terms, "metadata.json": _as_json(counts.metadata), **_arrays("counts", counts.matrix)}
+    if counts.capitals is not None:
+        parts["capitals.npy"] = counts.capitals.data
+    folder, sources = os.path.dirname(os.path.realpath(path)), []
+    with silenced():
+        corpus = counts.corpus
+    if corpus is not None:
+        sources = [relative_path(source, folder) for source in corpus.sources]
+        documents = corpus.documents
+        headers = {each.id: each.fields for each in documents if each.fields}
+        texts = {"ids": corpus.ids, "encodings": [each.encoding for each in documents], "headers": headers}
+        parts |= {"texts.json": texts | {"remarks": corpus.remarks}}
+        parts["fingerprints.npy"] = fingerprints(documents, recipe.threads) if prints is None else prints
+    write_parts(path, {"settings": settings, "sources": sources, "versions": versions()}, parts)
+
+
+def load(path: str | os.PathLike[str], **settings: Any) -> Counts:
+    """Open an index. Its arrays are memory-mapped. Any command or function also takes the path itself."""
+    file = IndexFile(one_file(os.fspath(path)).path)
+    counts = counts_in(file)
+    if "tags" in (settings.get("features"), settings.get("preset")):
+        counts = as_tags(counts)
+    new_facts = {name: settings.pop(name, None) for name in ("metadata", "id_column")}
+    if new_facts["metadata"] is not None:
+        counts = _with_metadata(counts, Recipe().updated(new_facts))
+    lists = with_lists_inside(Recipe().updated({"stop_words": settings.pop("stop_words", None)}))
+    try:
+        return counts.updated(settings | {"stop_words": lists.stop_words, "skip_bad": None})
+    except TextkinError as error:
+        if "already done" not in str(error):
+            raise
+        flag = str(error).split()[0]
+        raise TextkinError(
+            f"{flag} would need recounting, and {file.path} was counted without this setting. "
+            "Run textkin index with it."
+        ) from None
+
+
+def counts_in(file: IndexFile) -> Counts:
+    try:
+        recipe, terms = Recipe().updated(file.manifest["settings"]), file.json("terms.json")
+        metadata = _from_json(file.json("metadata.json"))
+        parts = tuple(file.array(f"counts/{name}.npy") for name in ("data", "indices", "indptr"))
+        matrix = sparse.csr_array(parts, (len(metadata), len(terms)))
+        # Kernels trust these, and a checksum shows only that the file is as it was written.
+        if matrix.nnz and (
+            matrix.indices.view(f"u{matrix.indices.itemsize}").max() >= len(terms) or (np.diff(matrix.indptr) < 0).any()
+        ):
+            raise ValueError("its arrays do not agree")
+        capitals = (
+            sparse.csr_array((file.array("capitals.npy"), *parts[1:]), matrix.shape) if "capitals.npy" in file else None
+        )
+        folder = os.path.dirname(os.path.realpath(file.path))
+        sources = [resolved_path(source, folder) for source in file.manifest["sources"]]
+    except (ValueError, KeyError, TypeError) as error:
+        raise file.damaged(error) from None
+    return Counts(
+        matrix,
+        terms,
+        metadata,
+        recipe,
+        capitals,
+        [file.path],
+        origin=_Origin(file, sources, recipe) if sources else None,
+    )
+
+
+@dataclass
+class _Origin:
+    """Reads an index's texts again when they are first needed, if they are still what was counted."""
+
+    file: IndexFile
+    sources: Sequence[str]
+    recipe: Recipe
+    _corpus: Corpus | None = None
+
+    def __call__(self) -> Corpus:
+        if self._corpus is None:
+            self._corpus = self._read()
+        return self._corpus
+
+    def _read(self) -> Corpus:
+        texts, advice = self.file.json("texts.json"), "Run textkin index again."
+        try:
+            with silenced():
+                corpus = read_by([Source(source) for source in self.sources], replace(self.recipe, where=()))
+        except TextkinError as error:
+            raise TextkinError(f"The texts of {self.file.path} have moved or changed. {error} Or: {advice}") from None
+        rows = corpus.listed.index.get_indexer(texts["ids"])
+        if gone := [id for id, row in zip(texts["ids"], rows, strict=True) if row < 0]:
+            raise TextkinError(f"Some texts of {self.file.path} have moved or are gone: {listing(gone)}. {advice}")
+        corpus = corpus.take(rows)
+        differs = (fingerprints(corpus.documents, None) != self.file.array("fingerprints.npy")).any(axis=1)
+        if differs.any():
+            raise TextkinError(
+                f"Some texts have changed since {self.file.path} was made: "
+                f"{listing(corpus.listed.index[differs])}. {advice}"
+            )
+        for document, encoding in zip(corpus.documents, texts["encodings"], strict=True):
+            document.fields, document.encoding = texts["headers"].get(document.id, {}), encoding
+        return replace(corpus, remarks=[Remark(*remark) for remark in texts["remarks"]])
+
+
+def _with_metadata(counts: Counts, recipe: Recipe) -> Counts:
+    table = metadata_table(recipe)
+    assert table is not None
+    texts = pd.Index(counts.metadata["parent"]) if counts.recipe.chunk else counts.metadata.index
+    given = join(table, texts.unique(), recipe.id_column)[0].loc[texts].set_axis(counts.metadata.index)
+    own = replace(counts.recipe, metadata=recipe.metadata)
+    return replace(
+        counts, metadata=overlay(counts.metadata, given), recipe=own, inputs=[*counts.inputs, *recipe.files().values()]
+    )
+
+
+def _arrays(name: str, matrix: Matrix) -> dict[str, Array]:
+    matrix = sparse.csr_array(matrix)
+    return {f"{name}/{part}.npy": getattr(matrix, part) for part in ("data", "indices", "indptr")}
+
+
+def _as_json(metadata: pd.DataFrame) -> dict[str, Any]:
+    columns = [
+        {
+            "name": str(name),
+            "type": str(cells.dtype),
+            "values": cells.astype(object).where(cells.notna(), None).tolist(),
+        }
+        for name, cells in metadata.items()
+    ]
+    return {"ids": metadata.index.tolist(), "columns": columns}
+
+
+def _from_json(stored: dict[str, Any]) -> pd.DataFrame:
+    index = pd.Index(stored["ids"], int if isinstance(stored["ids"][0], int) else object, name="document")
+    columns = {}
+    for column in stored["columns"]:
+        columns[column["name"]] = cells = pd.Series(column["values"], index, object)
+        with suppress(TypeError, ValueError):  # a type that this pandas lacks
+            columns[column["name"]] = cells.astype(
+                object if column["type"] == "str" and pd.__version__ < "3" else column["type"]
+            )
+    return pd.DataFrame(columns, index)
