@@ -1,12 +1,12 @@
 """The tables of docs/authorship.md. Usage: python benchmarks/authorship.py [JOB ...]"""
 
-import sys
 import time
 
 import numpy as np
 import pandas as pd
-from harness import best_time, corpus
+from harness import best_time, corpus, run
 from scipy.spatial.distance import pdist, squareform
+from threadpoolctl import threadpool_limits
 
 import textkin as tk
 from textkin.authorship.calibration import calibration_error
@@ -140,11 +140,10 @@ def sweep():
         f"Sweep {own:.1f} s; SciPy {scipy_time:.0f} s, {scipy_time / own:.0f}×; NumPy {numpy_time:.1f} s, "
         f"{numpy_time / own:.1f}×"
     )
+    with threadpool_limits(1):
+        print(f"NumPy on one thread: {best_time(matrix_products):.1f} s")
     print(f"Sweep with held-out scaling: {best_time(lambda: tk.sweep(table, 'author')):.1f} s")
 
 
 if __name__ == "__main__":
-    tk.core.errors.log.disabled = True
-    for job in (sweep, news, federalist, strangers, sixty_six, passages, leave_one_out):
-        if len(sys.argv) == 1 or job.__name__ in sys.argv:
-            job()
+    run([sweep, news, federalist, strangers, sixty_six, passages, leave_one_out])

@@ -1,5 +1,6 @@
 """Time textkin and its peers side by side, and print a Markdown table."""
 
+import logging
 import os
 import random
 import subprocess
@@ -8,6 +9,7 @@ import tarfile
 import tempfile
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 DATA = Path(os.environ.get("TEXTKIN_DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
@@ -46,11 +48,13 @@ def best_time(job: Callable[[], object], budget: float = 4) -> float:
     return min(times)
 
 
+@cache
 def heading() -> None:
     print("| Job | textkin | Peer | Peer's time | Ratio |\n| --- | --- | --- | --- | --- |")
 
 
 def compare(title: str, ours: Callable[[], object], peers: dict[str, Callable[[], object]]) -> None:
+    heading()
     ours()  # compiling is measured apart
     own = best_time(ours)
     for peer, job in peers.items():
@@ -67,7 +71,7 @@ def peak_megabytes(code: str) -> int:
 
 def run(jobs: list[Callable[[], None]]) -> None:
     """Run the jobs named on the command line, or all of them."""
-    heading()
+    logging.getLogger("textkin").disabled = True
     for job in jobs:
         if len(sys.argv) == 1 or job.__name__ in sys.argv:
             job()

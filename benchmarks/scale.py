@@ -44,7 +44,7 @@ def top_ten(folder: Path) -> None:
 def cluster(folder: Path) -> None:
     from distributed import Client, LocalCluster
 
-    space = tk.weigh(passages(240_000, 250))
+    space = tk.weigh(passages(270_000, 250))
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as workers,
         Client(workers) as client,
@@ -52,7 +52,7 @@ def cluster(folder: Path) -> None:
         tk.neighbors(passages(3000, 250), scheduler=client)  # loads the kernels on the workers
         local, remote = (best_time(lambda own=own: tk.neighbors(space, scheduler=own)) for own in (None, client))
     print(
-        f"Top-10 of 240,000 passages: {local:.0f} s on two threads, "
+        f"Top-10 of 270,000 passages: {local:.0f} s on two threads, "
         f"{remote:.0f} s on two workers ({remote / local:.2f}×)"
     )
 

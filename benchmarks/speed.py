@@ -77,7 +77,7 @@ def products():
         )
 
 
-def passages():
+def top_ten():
     weights = tk.weigh(tk.count(NOVELS, chunk=250).take(np.arange(15_000)), weight="tfidf").matrix
     rows = sparse.csr_matrix(normalize(weights))
     rows.sort_indices()
@@ -96,4 +96,4 @@ def memory():
 
 
 if __name__ == "__main__":
-    run([words, ngrams, manhattan, minkowski, products, passages, memory])
+    run([words, ngrams, manhattan, minkowski, products, top_ten, memory])

@@ -68,7 +68,6 @@ class Run:
 def cli(capsys, monkeypatch):
     def run(*words):
         monkeypatch.setattr(sys, "argv", ["textkin", *map(str, words)])
-        monkeypatch.setattr("textkin.cli.main.gc", type("gc", (), {"disable": int, "freeze": int}))
         with pytest.raises(SystemExit) as stop:
             main()
         return Run(stop.value.code, *capsys.readouterr())

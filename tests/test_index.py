@@ -185,6 +185,6 @@ def test_weighing_in_runs_and_scanning_change_nothing(letters, monkeypatch, sett
     expected, nearest = tk.weigh(counts, **settings, seed=0), tk.neighbors(counts, text="the ship", **settings)
     monkeypatch.setattr("textkin.weighting.scaling._LARGE", 0)
     monkeypatch.setattr("textkin.core.arrays._VALUES_A_RUN", 50)
-    monkeypatch.setattr("textkin.measuring.tiles._WIDEST", 16)
+    monkeypatch.setattr("textkin.measuring.tiles.FEW_ROWS", 0)
     np.testing.assert_allclose(tk.weigh(counts, **settings, seed=0).to_frame(), expected.to_frame(), atol=1e-13)
     pd.testing.assert_frame_equal(tk.neighbors(counts, text="the ship", **settings, seed=0), nearest)

@@ -125,6 +125,24 @@ def test_a_table_of_numbers(folder, table):
     assert counts.metadata["kind"].tolist() == ["crow", "other"]
 
 
+@pytest.mark.parametrize("fault", ["", "\n", "bad,1,oops,x\n", "bad,,2,x\n", '"two\nlines",1,2,x\n'])
+def test_a_long_table_of_numbers_reads_as_a_short_one(folder, monkeypatch, fault):
+    rows = [f"{number:03},{number / 8},{number},x\n" for number in range(40)]
+    table = folder({"t.csv": "".join(["Title\nid,a,b,kind\n", *rows[:30], fault, *rows[30:]])}) / "t.csv"
+
+    def outcome():
+        try:
+            corpus = tk.read(table, features="columns")
+            return corpus.values.tolist(), corpus.metadata.to_dict()
+        except tk.TextkinError as error:
+            return str(error)
+
+    found = outcome()
+    monkeypatch.setattr("textkin.reading.formats.delimited._SAMPLE", 100)
+    assert found == outcome()
+    assert ("line 33" in found) == ("bad" in fault)
+
+
 def test_a_word_column_is_not_metadata(folder):
     table = folder({"t.csv": "text,author,text,The,the\nEliot_Mill,1,2,3,4\nWoolf_Waves,5,6,7,8"}) / "t.csv"
     space = tk.weigh(table, features="columns", mfw=3)

@@ -43,6 +43,14 @@ def test_tsne_keeps_neighborhoods():
     assert (found == points(tk.map(values, "tsne", metric="euclidean", threads=1))).all()
 
 
+@pytest.mark.parametrize("rows", [6, 70, 900])
+def test_tsne_spreads_out_a_corpus_without_clusters(rows):
+    values = wordlike(rows, 300)
+    found = tk.map(values, "tsne")
+    assert points(found).std(axis=0).min() > 0.5
+    assert found.kept > 0.2
+
+
 def test_words_and_columns_as_axes(letters):
     found = tk.map(
         letters,

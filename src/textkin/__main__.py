@@ -1,3 +1,3 @@
-from textkin.cli.main import main
+from textkin.cli.main import run
 
-main()
+run()

@@ -61,7 +61,7 @@ def rolling(
     ends, plain = np.minimum(starts + window, words), replace(counts.recipe, skip_lines=0)
     cuts = np.append(located.piece_starts[located.piece], len(located.text))
     documents = [
-        Document(f"{start:012}", located.text[cuts[start] : cuts[end]], plain)
+        Document(f"{start:012}", located.text[cuts[start] : cuts[end]].decode(), plain)
         for start, end in zip(starts, ends, strict=True)
     ]
     windows = Corpus(pd.DataFrame(index=id_index([each.id for each in documents])), plain, documents)

@@ -11,7 +11,7 @@ from textkin.authorship.cautions import cautions
 from textkin.core import parsers
 from textkin.core.arrays import Array, gathered
 from textkin.core.blocks import tracked
-from textkin.core.errors import TextkinError
+from textkin.core.errors import TextkinError, notice
 from textkin.core.recipe import Stage, parse_as, takes_settings
 from textkin.core.results import labelled
 from textkin.measuring.distances import all_pairs
@@ -19,6 +19,7 @@ from textkin.measuring.measure import measure_of
 from textkin.weighting.space import fit
 
 NARROWEST_BAND = (0.3, 0.6)
+FEW_IMPOSTERS = 4  # authors
 _MOST_TRIALS = 200  # known texts that set the band
 
 
@@ -42,8 +43,12 @@ def verify(
     trials = np.concatenate(
         [side[np.linspace(0, len(side) - 1, min(len(side), _MOST_TRIALS // 2)).astype(int)] for side in (own, others)]
     )
-    # A known text is tried without its own work; an imposter's, without anything by its author.
-    barred = np.where((codes[trials] == code)[:, None], works[trials, None] == works, codes[trials, None] == codes)
+    # A known text is tried without its own work. An imposter's is tried without its author, if others can stand in.
+    barred = works[trials, None] == works
+    if len(case.candidates) > FEW_IMPOSTERS + 1:
+        barred |= (codes[trials, None] == codes) & (codes != code)
+    else:
+        notice(f"With so few imposters, yes means only that {candidate} fits better than they do. Add more authors.")
     random, terms = np.random.default_rng(space.recipe.seed), space.matrix.shape[1]
     hits, trial_hits, trial_counts = np.zeros(len(new)), np.zeros(len(trials)), np.zeros(len(trials))
     for _ in tracked(range(iterations), "Drawing imposters"):

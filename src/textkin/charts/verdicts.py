@@ -146,8 +146,7 @@ def rolling_chart(table: pd.DataFrame) -> Spec:
         {
             "data": data(rows),
             "mark": {"type": "rect", "strokeWidth": 0.5},
-            "encoding": encoding
-            | {"color": color, "stroke": color | {"legend": None}, "tooltip": tooltip(name="candidate")},
+            "encoding": encoding | {"color": color, "stroke": color, "tooltip": tooltip(name="candidate")},
         }
     ]
     nobody = rows.head(len(table))[(table["verdict"] != table["candidate"]).to_numpy()]

@@ -130,7 +130,9 @@ def network(job: Job, **options: Any) -> Shown:
 def heatmap(job: Job, **options: Any) -> Shown:
     """Show all distances, in the order of the tree or of a column."""
     found = tk.heatmap(job.space, **given(options))
-    return Shown(found, f"ordered by {found.order}; {job.method()}", footer="Add -o heatmap.png for the picture.")
+    sections = [found.table if len(found.table) <= 20 else found.table.index.to_frame(index=False)]
+    footer = "Add -o heatmap.png for the picture, or -o heatmap.csv for the distances."
+    return Shown(found, f"ordered by {found.order}; {job.method()}", sections=sections, footer=footer)
 
 
 @command(

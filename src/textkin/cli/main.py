@@ -1,7 +1,11 @@
 """The `textkin` program."""
 
 import gc
+import os
+import signal
 import sys
+from contextlib import suppress
+from typing import Any
 
 import click
 
@@ -13,6 +17,12 @@ from textkin.core.errors import TextkinError, printable, suggestion
 class _Program(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(128 + signal.SIGINT)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -38,7 +48,9 @@ def program() -> None:
 
 
 def main() -> None:
-    gc.disable()  # a command is short, and collecting among its many imports would slow it by a fifth
+    # Python would not notice Ctrl-C inside a compiled loop. The system does, and only `replacing` has to tidy up.
+    handler = signal.getsignal(signal.SIGINT)
+    signal.signal(signal.SIGINT, signal.SIG_DFL if handler is signal.default_int_handler else handler)
     try:
         program(prog_name="textkin")
     except TextkinError as error:
@@ -46,7 +58,25 @@ def main() -> None:
     except MemoryError:
         _fail("There is not enough memory for this. Keep fewer terms with --mfw, or fewer texts with --where.")
     finally:
-        gc.freeze()
+        signal.signal(signal.SIGINT, handler)
+
+
+def run() -> None:
+    """The program as a process. It leaves without Python's tidying up, which takes a tenth of a short command."""
+    gc.set_threshold(200_000)  # collecting among the many objects that imports make would take another tenth
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")  # or idle BLAS threads spin on the cores that ours need
+    # An argument that the locale cannot spell is taken as UTF-8, as file names are.
+    if sys.getfilesystemencoding() == "ascii":
+        sys.argv = [word if os.path.exists(word) else os.fsencode(word).decode(errors="replace") for word in sys.argv]
+    try:
+        main()
+    except SystemExit as stop:
+        if "distributed" in sys.modules or not isinstance(stop.code, int):
+            raise
+        with suppress(OSError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+        os._exit(stop.code)
 
 
 def _fail(message: str) -> None:

@@ -58,6 +58,7 @@ def _start_bar(label: str, total: int) -> Any:
     bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
     bar.add_task(label, total=total)
     bar.start()
+    bar.console.show_cursor(True)  # Ctrl-C gives no chance to bring it back
     return bar
 
 

@@ -23,6 +23,11 @@ def stored(matrix: Matrix) -> Array:
     return matrix.data if sparse.issparse(matrix) else matrix
 
 
+def narrowed(counts: Array) -> Array:
+    """A copy in the smallest type that holds them."""
+    return counts.astype(np.min_scalar_type(counts.max(initial=0)))
+
+
 def with_values(matrix: Matrix, values: Array) -> Matrix:
     """A matrix laid out as this one, holding other values."""
     if sparse.issparse(matrix):

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import signal
+import threading
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -20,6 +22,21 @@ def check_target(path: str, inputs: Iterable[str] = ()) -> None:
 
 
 @contextmanager
+def _noticing_interrupts() -> Iterator[None]:
+    """Where Ctrl-C is set to end the process at once, let it raise instead, so that a draft can be removed."""
+    is_abrupt = (
+        threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGINT) is signal.SIG_DFL
+    )
+    if is_abrupt:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        if is_abrupt:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@contextmanager
 def replacing(path: str) -> Iterator[BinaryIO]:
     """A stream whose contents take the path's place only if the block ends well."""
     target = os.path.realpath(path)
@@ -29,7 +46,7 @@ def replacing(path: str) -> Iterator[BinaryIO]:
             with open(path, "wb") as stream:
                 yield stream
             return
-        with open(draft, "xb") as stream:
+        with _noticing_interrupts(), open(draft, "xb") as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())

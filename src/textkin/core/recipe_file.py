@@ -1,4 +1,4 @@
-"""A recipe as a TOML file: the settings, the versions and the inputs' hashes (docs/recipes.md)."""
+"""A recipe as a TOML file: the settings, the versions and the inputs' hashes (docs/stored-files.md)."""
 
 import hashlib
 import os

@@ -24,6 +24,7 @@ _CLASSES = {kind: regex.compile(pattern) for kind, pattern in _PATTERNS.items()}
 _kinds = np.zeros(0x110000, np.uint8)  # filled in as characters are met
 
 _INVISIBLE = "\u00ad\ufeff\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+_USUAL_ODDITIES = "\u00a0\u3000…ſ，：；！？（）"
 _APOSTROPHES = "’‘ʼ´"
 # NFKC takes these Thai and Lao letters apart, and ICU's dictionaries then miss their words.
 _RECOMPOSED = {"\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3"}
@@ -36,7 +37,9 @@ def normalize(text: str) -> str:
         text = text.replace(character, "")
     for character in _APOSTROPHES:
         text = text.replace(character, "'")
-    # One odd character sends a whole string down the slow path, so each line of pieces goes alone.
+    # One odd character sends a whole string down NFKC's slow path. So the usual ones go first, then piece by piece.
+    for character in _USUAL_ODDITIES:
+        text = text.replace(character, unicodedata.normalize("NFKC", character))
     if not unicodedata.is_normalized("NFKC", text):
         text = "\0".join([unicodedata.normalize("NFKC", piece) for piece in text.split("\0")])
     for parts, letter in _RECOMPOSED.items():

@@ -1,10 +1,11 @@
 """Count one batch of texts after another, remembering the pieces already met."""
 
+import mmap
 from dataclasses import dataclass
 
 import numpy as np
 
-from textkin.core.arrays import Array
+from textkin.core.arrays import Array, narrowed
 from textkin.core.jit import kernel
 from textkin.core.recipe import Recipe
 from textkin.counting import pieces
@@ -58,8 +59,10 @@ class Counter:
             row_ends -= stream.terms[row_ends - 1] == self.lexicon.space
         table, terms, capitals = self._as_ngrams(stream.terms, stream.capitals)
         self._running = grown(self._running, table.size)
-        rows = _tally(terms, capitals, self._recipe.ngram_sizes[0], row_starts, row_ends, self._running)
-        return Tally(table, stream.rows_per_text, *(part.copy() for part in rows))
+        ends, columns, *numbers = _tally(
+            terms, capitals, self._recipe.ngram_sizes[0], row_starts, row_ends, self._running
+        )
+        return Tally(table, stream.rows_per_text, ends, *map(_returnable, (columns, *map(narrowed, numbers))))
 
     def stream(self, texts: list[bytes]) -> Stream:
         if self._pieces.offsets[self._pieces.size] > _PIECE_MEMORY:
@@ -120,6 +123,13 @@ class Counter:
             for shift in range(1, size):
                 any_capital[row, :-shift] |= capitals[shift:]
         return self._ngrams, ngrams, any_capital
+
+
+def _returnable(array: Array) -> Array:
+    """A copy in pages of its own, which go back to the system when it is freed. The heap would keep them."""
+    copy = np.frombuffer(mmap.mmap(-1, array.nbytes + 1, access=mmap.ACCESS_COPY), array.dtype, len(array))
+    copy[:] = array
+    return copy
 
 
 def _chunks(

@@ -1,4 +1,4 @@
-"""The index file: an uncompressed zip of JSON and NumPy arrays (docs/index.md)."""
+"""The index file: an uncompressed zip of JSON and NumPy arrays (docs/stored-files.md)."""
 
 import io
 import json

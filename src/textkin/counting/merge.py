@@ -28,7 +28,7 @@ def merge(tallies: list[Tally], threads: int | None) -> tuple[list[str], Matrix,
     column_of_term = {each: column_of[in_table[each]] for each in tables}
     columns = np.empty(edges[-1], index_type)
     counts = np.empty(edges[-1], np.int64)
-    capitals = np.empty(edges[-1], np.int32)
+    capitals = np.empty(edges[-1], np.result_type(*{tally.capitals.dtype for tally in tallies}))
 
     def place(batch: int) -> None:
         tally, part = tallies[batch], slice(edges[batch], edges[batch + 1])

@@ -77,7 +77,7 @@ def _listed(counts: Counts, recipe: Recipe, setting: str) -> Array:
 def _are_names(counts: Counts, totals: Array) -> Array:
     if counts.capitals is None or counts.recipe.features != "words":
         raise TextkinError(f"--drop-names needs words, not --features {counts.recipe.features}. Leave it out.")
-    capitals = counts.capitals.sum(axis=0)
+    capitals = np.bincount(counts.capitals.indices, counts.capitals.data, len(totals))
     if counts.recipe.keep_case:  # The is judged together with the
         number: dict[str, int] = {}
         word = np.array([number.setdefault(term.lower(), len(number)) for term in counts.terms])

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textkin.core.arrays import Array, Matrix
+from textkin.core.arrays import Array, Matrix, narrowed
 from textkin.core.atomic import check_target
 from textkin.core.errors import TextkinError, listing, silenced
 from textkin.core.recipe import LOCAL, Recipe
@@ -54,7 +54,7 @@ def write_index(counts: Counts, path: str, prints: Array | None = None) -> None:
         del settings["metric"]
     parts = {"terms.json": counts.terms, "metadata.json": _as_json(counts.metadata), **_arrays("counts", counts.matrix)}
     if counts.capitals is not None:
-        parts["capitals.npy"] = counts.capitals.data
+        parts["capitals.npy"] = narrowed(counts.capitals.data)
     folder, sources = os.path.dirname(os.path.realpath(path)), []
     with silenced():
         corpus = counts.corpus

@@ -64,13 +64,13 @@ def _unicode_words(characters: Characters) -> Spans:
     codes = characters.codes[positions]
     text = codes.tobytes().decode("utf-32-le").replace("\0", "\n")
     if elision := _ELISIONS.get(characters.language or ""):
-        text = regex.sub(elision, " ", text, flags=regex.IGNORECASE)
+        text = regex.sub(elision, " ", text, flags=regex.IGNORECASE, concurrent=False)
     edges = np.append(0, np.fromiter(map(len, WordBreaker(text, "en")), np.int64).cumsum())
     is_word = np.bitwise_or.reduceat(characters.kinds[positions], edges[:-1]) & (LETTER | DIGIT) != 0
     first, last = edges[:-1][is_word], edges[1:][is_word] - 1
-    # Underscores around a word are plain text's italics.
-    others = np.flatnonzero(codes != ord("_"))
-    first, last = others[np.searchsorted(others, first)], others[np.searchsorted(others, last, "right") - 1]
+    if "_" in text:  # underscores around a word are plain text's italics
+        others = np.flatnonzero(codes != ord("_"))
+        first, last = others[np.searchsorted(others, first)], others[np.searchsorted(others, last, "right") - 1]
     starts = np.concatenate([starts[~hard], positions[first]])
     ends = np.concatenate([ends[~hard], positions[last] + 1])
     return np.sort(starts), np.sort(ends)
@@ -83,8 +83,10 @@ def _matches(characters: Characters, pattern: str, keep_case: bool) -> Spans:
         parts = [(0, text.replace("\0", "\n"))]
     else:
         parts = list(zip(characters.piece_starts.tolist(), text.split("\0"), strict=False))
+    # By default the GIL is let go for each match, and threads then spend their time handing it over.
     found = [
-        offset + np.fromiter(chain.from_iterable(match.span() for match in rule.finditer(part)), np.int64)
+        offset
+        + np.fromiter(chain.from_iterable(match.span() for match in rule.finditer(part, concurrent=False)), np.int64)
         for offset, part in parts
     ]
     starts, ends = np.concatenate(found).reshape(-1, 2).T

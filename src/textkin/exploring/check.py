@@ -64,7 +64,7 @@ def check_counts(corpus: Corpus, counts: Counts) -> Checkup:
         documents = documents.assign(
             tokens=lengths,
             types=np.diff(counts.matrix.indptr),
-            format=[each.format.name if not isinstance(each.source, bytes) else None for each in corpus.documents]
+            format=[each.format.name if not isinstance(each.source, str) else None for each in corpus.documents]
             or None,
             encoding=[each.encoding for each in corpus.documents] or None,
         )

@@ -8,6 +8,7 @@ import pandas as pd
 
 from textkin.core import parsers
 from textkin.core.arrays import Array, dense, require_memory
+from textkin.core.blocks import map_blocks, slices
 from textkin.core.errors import TextkinError, listing, notice, plural
 from textkin.core.jit import summing_kernel
 from textkin.core.recipe import Stage, parse_as, takes_settings
@@ -21,7 +22,7 @@ from textkin.measuring.search import nearest_rows
 from textkin.measuring.tiles import is_symmetric, sweep
 from textkin.weighting.space import Space, weigh
 
-TEST_SAMPLE = 1500  # documents in the permutation test
+TEST_SAMPLE = 1000  # documents in the permutation test
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -158,19 +159,29 @@ def _p_value(space: Space, measure: Measure, labels: Labels, permutations: int) 
     _, firsts, texts = np.unique(space.counts.parents[rows], return_index=True, return_inverse=True)
     codes = labels.codes[rows]
     shuffles = random.permuted(np.tile(codes[firsts], (permutations, 1)), axis=1)[:, texts]
-    tightness = _mean_within(distances, texts, np.ascontiguousarray(np.vstack([codes, shuffles])))
+    labelings, texts = np.vstack([codes, shuffles]).astype(np.int32), texts.astype(np.int32)
+    parts = slices(len(labelings), 100)
+    tightness = np.concatenate(
+        map_blocks(
+            lambda part: _mean_within(distances, texts, labelings[part]), parts, "Shuffling", space.recipe.threads
+        )
+    )
     return float((tightness <= tightness[0] * (1 + 1e-12)).mean())
 
 
 @summing_kernel
 def _mean_within(distances: Array, texts: Array, labelings: Array) -> Array:
-    found = np.empty(len(labelings))
-    for number in range(len(labelings)):
-        total, pairs, codes = 0.0, 0, labelings[number]
-        for i in range(len(distances)):
+    """A row of distances is used for every labeling while it is in cache."""
+    totals, pairs = np.zeros(len(labelings)), np.zeros(len(labelings))
+    for i in range(len(distances)):
+        for number in range(len(labelings)):
+            total, count, code, text = 0.0, np.int32(0), labelings[number, i], texts[i]
             for j in range(i):
-                counted = (codes[i] == codes[j]) & (texts[i] != texts[j])
-                total += distances[i, j] * counted
-                pairs += counted
-        found[number] = total / max(pairs, 1)
-    return found
+                counted = (labelings[number, j] == code) & (texts[j] != text)
+                total += distances[i, j] if counted else 0.0
+                count += np.int32(counted)
+            totals[number] += total
+            pairs[number] += count
+    for number in range(len(labelings)):
+        totals[number] /= max(pairs[number], 1)
+    return totals

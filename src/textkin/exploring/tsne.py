@@ -40,6 +40,7 @@ def embed(graph: Matrix, start: Array, threads: int | None) -> Array:
     rates = (1 / graph.sum(axis=1)).astype(np.float32)
     velocity, gains = np.zeros_like(points), np.ones_like(points)
     blocks = slices(len(start), _ROWS_A_BLOCK)
+    exaggeration = np.clip(len(start) / 100, 1, EXAGGERATION).item()  # a small corpus would be pulled into one point
     x, y = points
 
     def measure(rows: slice) -> None:
@@ -49,11 +50,11 @@ def embed(graph: Matrix, start: Array, threads: int | None) -> Array:
         for step in tracked(range(STEPS), "Running t-SNE"):
             list(pool.map(measure, blocks))
             is_early = step < EARLY_STEPS
-            gradient = forces[:2] - forces[2:4] / (forces[4].sum() * (EXAGGERATION if is_early else 1))
+            gradient = forces[:2] - forces[2:4] / (forces[4].sum() * (exaggeration if is_early else 1))
             gains = np.where(velocity * gradient < 0, gains + 0.2, gains * 0.8).clip(0.01)
             velocity = (0.5 if is_early else 0.8) * velocity - rates * gains * gradient
-            points += velocity
-    return np.array(points.T - points.mean(axis=1), np.float64)
+            points += velocity - points.mean(axis=1, keepdims=True)
+    return np.array(points.T, np.float64)
 
 
 @summing_kernel

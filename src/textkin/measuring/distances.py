@@ -14,7 +14,7 @@ from textkin.core.results import labelled
 from textkin.measuring.measure import Measure, measure_of
 from textkin.measuring.remote import is_remote, over_blocks
 from textkin.measuring.steps import Rows
-from textkin.measuring.tiles import is_symmetric, sweep
+from textkin.measuring.tiles import FEW_ROWS, is_symmetric, sweep
 from textkin.weighting.space import Space, weigh
 
 _CELLS_A_BLOCK = 2**24
@@ -72,6 +72,8 @@ def distance_blocks(source: Any, against: Any = None, **settings: Any) -> Distan
 def all_pairs(measure: Measure, a: Rows, b: Rows) -> Array:
     shape = len(a.sizes), len(b.sizes)
     require_memory(shape, "Use neighbors, which never holds all pairs, or name a few texts with --only.")
+    if shape[1] < FEW_ROWS <= shape[0] and not measure.function:  # a few rows against many is the fast way round
+        return all_pairs(measure, b, a).T
     out = np.empty(shape)
     mirrored = is_symmetric(measure, a, b)
 

@@ -55,11 +55,10 @@ def _row_times_panel(_: Any, terms: Any, values: Any, start: Any, end: Any, pane
 
 
 @kernel
-def times_panels(rows: Any, panels: Array) -> Array:
+def times_panels(rows: Any, panels: Array, out: Array) -> None:
+    """`out` has a row for each row, and a column for each lane of each panel."""
     edges, terms, values = rows
-    out = np.empty((len(edges) - 1, len(panels) * LANES), np.float32)
     for number in range(len(panels)):
         panel = panels[number]
         for i in range(len(out)):
             _row_times_panel(terms, values, edges[i], edges[i + 1], panel, out, i * out.shape[1] + number * LANES)
-    return out

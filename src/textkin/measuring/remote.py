@@ -10,14 +10,13 @@ from textkin.core.blocks import slices
 from textkin.core.cluster import Cluster
 from textkin.measuring.measure import Measure
 from textkin.measuring.steps import Rows
-from textkin.measuring.tiles import is_symmetric
+from textkin.measuring.tiles import FEW_ROWS, is_symmetric
 
 _LARGEST_BLOCK = 2**24  # stored values
-_FEWEST_ROWS = 8  # fewer queries are answered sooner here than they are sent
 
 
 def is_remote(measure: Measure, a: Rows, b: Rows) -> bool:
-    return measure.scheduler is not None and min(len(a.sizes), len(b.sizes)) >= _FEWEST_ROWS
+    return measure.scheduler is not None and min(len(a.sizes), len(b.sizes)) >= FEW_ROWS
 
 
 def over_blocks(

@@ -24,7 +24,8 @@ HEIGHT = 256
 _WIDEST = 1024
 _DENSE_SHARE = 1 / 36  # of the pairs that share a column, from which the dense loop is faster
 _PANEL_SHARE = 1 / 28  # of the rows that hold a column, from which panels are faster
-_FEW_ROWS = 8  # too few to repay building postings
+_SMALL_JOB = 2**24  # values visited: less than it costs to start threads
+FEW_ROWS = 8  # too few to repay building postings
 
 Visit = Callable[[slice, slice, Array], None]
 
@@ -33,24 +34,21 @@ def sweep(measure: Measure, a: Rows, b: Rows, visit: Visit, label: str, rough: b
     """Call `visit(rows of a, rows of b, tile)` from several threads, until every pair was in a tile.
 
     If `is_symmetric`, only tiles that reach the upper triangle are made. A rough tile holds minus the
-    dot products, in float32. Tiles do not depend on the number of threads.
+    dot products, in float32. Tiles do not depend on the number of threads. Each is overwritten by the next.
     """
     height, width = len(a.sizes), len(b.sizes)
-    if (
-        height < _FEW_ROWS
-        and measure.metric.kernel == Kernel.SQUARE
-        and width > _WIDEST
-        and b is measure.rows
-        and not rough
-    ):
+    if height < FEW_ROWS <= width and measure.metric.kernel == Kernel.SQUARE and not (rough or measure.function):
         strip, step = _scan(measure, a, b), 2**15
-    elif measure.function or (min(height, width) < _FEW_ROWS and not rough):
+    elif measure.function or (min(height, width) < FEW_ROWS and not rough):
         strip, step = _direct(measure, a, b), 64 if measure.function else 2**14
     else:
         strip, step = (
             _Tiles(measure, a, b, rough).strip,
             min(width // 768 * 64 or 16 + width // 384 * 16, _WIDEST),
         )
+
+    if not measure.function and height * (arrays.stored(b.matrix).size + 20 * width) < _SMALL_JOB:
+        step = max(step, min(width, _WIDEST))
 
     def run(columns: slice) -> None:
         tile = strip(columns)
@@ -74,15 +72,16 @@ def _direct(measure: Measure, a: Rows, b: Rows) -> Callable[[slice], Callable[[s
 
 
 def _scan(measure: Measure, a: Rows, b: Rows) -> Callable[[slice], Callable[[slice], Array]]:
-    """A few queries against all the known rows, in one pass over them."""
-    if "squares" not in measure.cache:
-        measure.cache["squares"] = arrays.row_squares(b.matrix)
+    """A few queries against many rows, in one pass over them."""
+    kept = measure.cache if b is measure.rows else {}
+    if "squares" not in kept:
+        kept["squares"] = arrays.row_squares(b.matrix)
     queries, squares = -arrays.dense(a.matrix), arrays.row_squares(a.matrix)
 
     def tile(rows: slice, columns: slice) -> Array:
         known = arrays.row_view(b.matrix, columns)
         sums = np.array([known @ query for query in queries[rows]])
-        return _finished(measure, a, b, Kernel.PRODUCT, sums, (rows, squares), (columns, measure.cache["squares"]))
+        return _finished(measure, a, b, Kernel.PRODUCT, sums, (rows, squares), (columns, kept["squares"]))
 
     return lambda columns: lambda rows: tile(rows, columns)
 
@@ -146,13 +145,18 @@ class _Tiles:
             common = panels.negated_panels(common) if self._in_panels else -common.T
         postings: Any = None if right.rare is None else parts(right.rare[columns].tocsc())
 
+        width = len(common) * panels.LANES if self._in_panels else columns.stop - columns.start
+        room = np.empty(
+            (HEIGHT, width), np.float32 if self._rough else np.float64
+        )  # fresh pages for each tile are slow
+
         def tile(rows: slice) -> Array:
+            sums = room[: rows.stop - rows.start]
             if self._in_panels:
-                sums = panels.times_panels(parts(left.common, rows), common)
+                panels.times_panels(parts(left.common, rows), common, sums)
             elif self._kernel == Kernel.PRODUCT:
-                sums = left.common[rows] @ common
+                np.matmul(left.common[rows], common, out=sums)
             else:
-                sums = np.empty((rows.stop - rows.start, len(common)))
                 self._loops.dense_tile(left.common[rows], common, p, sums)
             if left.rare is not None:
                 own = parts(left.rare, rows)

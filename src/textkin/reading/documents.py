@@ -22,24 +22,23 @@ _LINE_END = re.compile(rb"\r\n?|\n")
 @dataclass(slots=True)
 class Document:
     id: str
-    source: File | bytes  # bytes are UTF-8 text that was handed over or came from a table
+    source: File | str  # a string is the text itself, handed over or from a table
     recipe: Recipe
     format: Format = TEXT
     # Noted whenever the text is read, so that a file is not parsed once more for these alone.
     fields: Mapping[str, Any] | None = None
     encoding: str | None = None
 
-    @classmethod
-    def of_text(cls, id: str, text: str, recipe: Recipe) -> "Document":
-        return cls(id, text.replace("\0", " ").encode(errors="replace"), recipe)
-
     @property
     def size(self) -> int:
-        return len(self.source) if isinstance(self.source, bytes) else self.source.size
+        return len(self.source) if isinstance(self.source, str) else self.source.size
+
+    def raw(self) -> bytes:
+        source = self.source
+        return source.replace("\0", " ").encode(errors="replace") if isinstance(source, str) else source.read()
 
     def utf8(self) -> bytes:
-        source = self.source
-        content = Content(source) if isinstance(source, bytes) else self.format.read(source, self.recipe)
+        content = Content(self.raw()) if isinstance(self.source, str) else self.format.read(self.source, self.recipe)
         self.fields, self.encoding = content.fields, content.encoding
         text, start = without_gutenberg(content.utf8), 0
         for _ in range(self.recipe.skip_lines):
@@ -64,8 +63,7 @@ def fingerprints(documents: Sequence[Document], threads: int | None) -> Array:
     """For each document, 16 bytes of the SHA-256 of its file or text."""
 
     def of_batch(batch: Sequence[Document]) -> bytes:
-        contents = (each.source if isinstance(each.source, bytes) else each.source.read() for each in batch)
-        return b"".join([hashlib.sha256(content).digest()[:16] for content in contents])
+        return b"".join([hashlib.sha256(each.raw()).digest()[:16] for each in batch])
 
     are_small = sum(each.size for each in documents) < 2**15 * len(
         documents

@@ -79,7 +79,7 @@ class Gatherer:
             return Corpus(metadata.set_axis(index), recipe, values=checked_matrix(values), columns=columns)
         ids, texts, metadata = texts_of(table, recipe, id_column)
         ids = [prefix + id for id in ids or map(str, range(len(texts)))]
-        documents = [Document.of_text(id, text, recipe) for id, text in zip(ids, texts, strict=True)]
+        documents = [Document(id, text, recipe) for id, text in zip(ids, texts, strict=True)]
         return Corpus(metadata.set_axis(id_index(ids)), recipe, documents)
 
     def _has_id_column(self, table: Table) -> bool:

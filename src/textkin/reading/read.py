@@ -117,9 +117,9 @@ def _are_paths(items: list[Any]) -> bool:
     names = list(map(str, items))
     if all(is_url(name) and len(name.split()) == 1 for name in names):
         return True
-    return all(os.path.exists(name) or len(name.split()) == 1 for name in names) and any(
-        os.path.exists(name) and not name.isalnum() and name.strip("./") for name in names
-    )
+    if not any(os.path.exists(name) and not name.isalnum() and name.strip("./") for name in names[:100]):
+        return False
+    return all(len(name.split()) == 1 or os.path.exists(name) for name in names)
 
 
 def of_strings(texts: list[tuple[Any, Any]], recipe: Recipe) -> Corpus:
@@ -130,7 +130,7 @@ def of_strings(texts: list[tuple[Any, Any]], recipe: Recipe) -> Corpus:
     for key, text in texts:
         if not isinstance(text, str) and cell_text(text):
             raise TextkinError(f"Text {key!r} is {type(text).__name__}, not a string. Give each text as a string.")
-    documents = [Document.of_text(str(key), cell_text(text), recipe) for key, text in texts]
+    documents = [Document(str(key), cell_text(text), recipe) for key, text in texts]
     return Corpus(pd.DataFrame(index=id_index([each.id for each in documents])), recipe, documents)
 
 

@@ -100,12 +100,12 @@ def numbers_of(table: Table, id_column: str | None) -> tuple[list[str] | None, A
     names = table.names
     if len(features) > 1 and all(is_number(names[p]) and not names[p].isdecimal() for p in features[:5]):
         notice(f"The first row of {table.origin} looks like numbers, and was taken as its header.")
-    cells = table.cells.iloc[:, features]
-    if all(map(pd.api.types.is_numeric_dtype, cells.dtypes)):
-        values = cells.to_numpy(np.float64, na_value=np.nan)
-    else:
-        flat = cells.to_numpy(object).ravel().tolist()
-        values = numbers(list(map(str, flat)), table.origin, table.decimal_comma).reshape(cells.shape)
+    dtypes, values = table.cells.dtypes.tolist(), np.empty((len(table.cells), len(features)))
+    is_parsed = np.array([pd.api.types.is_numeric_dtype(dtypes[position]) for position in features])
+    parsed, unparsed = (table.cells.iloc[:, np.array(features)[chosen]] for chosen in (is_parsed, ~is_parsed))
+    values[:, is_parsed] = parsed.to_numpy(np.float64, na_value=np.nan)
+    flat = list(map(str, unparsed.to_numpy(object).ravel().tolist()))
+    values[:, ~is_parsed] = numbers(flat, table.origin, table.decimal_comma).reshape(unparsed.shape)
     if not np.isfinite(values).all():
         row, column = np.argwhere(~np.isfinite(values))[0]
         cell = table.texts(features[column])[row].strip()

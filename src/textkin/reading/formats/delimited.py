@@ -5,14 +5,19 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
+
+import pandas as pd
 
 from textkin.core.errors import TextkinError
 from textkin.core.recipe import Recipe
 from textkin.reading.decoding import decode
 from textkin.reading.files import LARGEST_FILE, File
 from textkin.reading.grid import Table, table_of_rows
+from textkin.reading.rows import numeric_columns
 
+_SAMPLE = 20  # rows
 _SEPARATORS = "\t;|,"  # on a tie the rarer wins, since commas also stand inside cells
 
 
@@ -27,7 +32,31 @@ def read_delimited(file: File, recipe: Recipe) -> Table:
             separator = "\t" if file.suffix in (".tsv", ".tab") else ","
     stream.seek(0)
     rows = islice(_rows(stream, separator, file.path), skipped, None)
-    return table_of_rows(list(rows), file.path, decimal_comma=separator == ";")
+    with stream:  # closing it frees the file's bytes before the table is built
+        numbered = list(islice(rows, _SAMPLE))
+        if recipe.features == "columns" and len(numbered) == _SAMPLE and separator != ";" and not recipe.id_column:
+            content = stream.buffer.getvalue()
+            if table := _of_plain_numbers(content, separator, table_of_rows(numbered, file.path)):
+                return table
+        numbered += rows
+    return table_of_rows(numbered, file.path, decimal_comma=separator == ";")
+
+
+def _of_plain_numbers(content: bytes, separator: str, start: Table) -> Table | None:
+    """The whole table by pandas' far faster parser, if it is one row a line of labels and plain numbers."""
+    if not len(start.cells):
+        return None
+    is_numeric, line = numeric_columns(start), start.cells.index[0]
+    as_text = {position: object for position, numeric in enumerate(is_numeric) if not numeric or not position}
+    options = {"header": None, "skiprows": line - 1, "na_filter": False, "skip_blank_lines": False, "low_memory": False}
+    try:
+        cells = pd.read_csv(io.BytesIO(content), sep=separator, dtype=as_text, skipinitialspace=True, **options)
+    except ValueError:
+        return None
+    kinds = [dtype.kind in "if" or position in as_text for position, dtype in enumerate(cells.dtypes)]
+    if cells.shape != (content.rstrip().count(b"\n") + 2 - line, len(is_numeric)) or not all(kinds):
+        return None
+    return replace(start, cells=cells.set_axis(start.cells.columns, axis=1).set_axis(cells.index + line))
 
 
 def _regularity(stream: io.TextIOWrapper, separator: str) -> float:
