@@ -36,7 +36,6 @@ from sklearn.metrics import pairwise_distances, silhouette_samples
 from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import NearestNeighbors
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 import textkin as tk
@@ -219,10 +218,14 @@ def studies(frame: pd.DataFrame, folder: Path) -> Iterator[Job]:
     def apart():
         return pairwise_distances(weights(), metric="cosine")
 
+    def concordance():
+        return [text[max(hit.start() - 50, 0) : hit.end() + 50] for text in texts for hit in pattern.finditer(text)]
+
     def svm():
         return make_pipeline(TfidfVectorizer(analyzer="char", ngram_range=(3, 4), sublinear_tf=True), LinearSVC())
 
-    pattern, first = re.compile(r"(.{0,50})\b(pani)\b(.{0,50})", re.IGNORECASE), authors[0]
+    pattern, first = re.compile(r"\bpani\b", re.IGNORECASE), authors[0]
+    known, counted = (frame["text"][is_known], authors[is_known]), CountVectorizer().fit_transform
     jobs = [
         ("neighbors", [], {}, lambda: NearestNeighbors(metric="cosine", n_neighbors=10).fit(weights()).kneighbors()),
         ("explain", ["t0", "t1"], {}, lambda: (rows := weights())[0].multiply(rows[1])),
@@ -234,25 +237,15 @@ def studies(frame: pd.DataFrame, folder: Path) -> Iterator[Job]:
         ("map", [], {"method": "tsne"}, lambda: TSNE(metric="precomputed", init="random").fit_transform(apart())),
         ("tree", [], {}, lambda: linkage(squareform(apart(), checks=False), "ward")),
         ("heatmap", [], {}, lambda: linkage(squareform(apart(), checks=False), "ward")),
-        (
-            "network",
-            [],
-            {},
-            lambda: NearestNeighbors(metric="cosine", n_neighbors=3).fit(normalize(weights())).kneighbors_graph(),
-        ),
-        (
-            "keywords",
-            [],
-            {"by": "author", "group": first},
-            lambda: chi2(CountVectorizer().fit_transform(texts), authors == first),
-        ),
-        ("kwic", ["pani"], {}, lambda: [pattern.findall(text) for text in texts]),
+        ("network", [], {}, lambda: NearestNeighbors(metric="cosine", n_neighbors=3).fit(weights()).kneighbors_graph()),
+        ("keywords", [], {"by": "author", "group": first}, lambda: chi2(counted(texts), authors == first)),
+        ("kwic", ["pani"], {}, concordance),
         ("evaluate", [], {"label": "author", "folds": 3}, lambda: cross_val_predict(svm(), texts, authors, cv=3)),
         (
             "attribute",
             [],
             {"label": "author", "unknown": "t0"},
-            lambda: svm().fit(frame["text"][is_known], authors[is_known]).predict(texts[:1]),
+            lambda: svm().fit(*known).predict(texts[:1]),
         ),
         ("verify", [], {"label": "author", "candidate": first, "unknown": "t0"}, None),
         ("rolling", [], {"label": "author", "unknown": "t0", "window": 100}, None),

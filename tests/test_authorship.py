@@ -1,4 +1,5 @@
 import json
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -71,6 +72,19 @@ def test_a_held_out_text_changes_nothing_that_is_fitted(method):
     assert_allclose(before.scores[1], after.scores[1], atol=1e-6)
     assert_allclose(before.probabilities[1], after.probabilities[1], atol=1e-6)
     assert not np.allclose(before.scores[0], after.scores[0])
+
+
+def test_folds_do_not_pile_up_their_models(monkeypatch):
+    models, most, fit = weakref.WeakSet(), [], ridge.Model.__init__
+
+    def counted(self, *arguments):
+        models.add(self)
+        most.append(len(models))
+        fit(self, *arguments)
+
+    monkeypatch.setattr(ridge.Model, "__init__", counted)
+    tk.evaluate(KNOWN, "author", folds=6)
+    assert most == [1] * 6
 
 
 def test_ridge_and_its_held_out_scores_equal_scikit_learn():

@@ -22,7 +22,7 @@ def test_findings(folder, letters, cli):
         *[("encoding", "stub"), ("unreadable", "bad.xml"), ("skipped", "cover.jpg"), ("no text", "comet")],
         *[("no metadata", id) for id in ("storm2", "wreck2", "blank", "stub", "komet")],
     }
-    assert (report["documents"], report["encodings"]["utf-8"]) == (13, 12)
+    assert (report["documents"], report["encodings"]["utf-8"]) == (13, 11)
 
 
 def test_a_clean_corpus(letters, cli):

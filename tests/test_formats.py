@@ -248,3 +248,15 @@ def test_a_real_archive_equals_its_folder(data):
     packed, unpacked = tk.count(data("lovecraft.tar.xz")), tk.count(data("lovecraft"))
     assert (packed.ids, packed.terms) == (unpacked.ids, unpacked.terms)
     assert np.array_equal(packed.matrix.data, unpacked.matrix.data)
+
+
+def test_a_column_named_text_is_the_text_however_short():
+    frame = pd.DataFrame({"title": ["A very long title that goes on and on for a good while"], "text": ["brief"]})
+    assert list(texts_of(frame).values()) == ["brief"]
+
+
+def test_empty_files_and_indented_json_in_a_folder(folder, caplog):
+    posts = json.dumps({"posts": [{"id": "p", "text": "two"}]}, indent=1)
+    counts = tk.count(folder({"a.txt": "one", "b.xml": "", "out.csv": "", "c.json": posts}))
+    assert bags(counts) == {"a": {"one": 1}, "b": {}, "c/p": {"two": 1}}
+    assert "out.csv" in caplog.text

@@ -170,6 +170,11 @@ def test_kwic_shows_the_original(term, settings, matches):
     assert set(table["left"] + table["match"] + table["right"]) == {text.replace("\n", " ")}
 
 
+def test_kwic_stays_within_each_text():
+    table = tk.kwic({"a": "x old", "b": "", "c": "ones, the old ones", "d": "old ones"}, "old ones")
+    assert table.values.tolist() == [["c", 3, "ones, the ", "old ones", ""], ["d", 1, "", "old ones", ""]]
+
+
 def test_kwic_finds_what_was_counted(letters):
     counts = tk.count(letters, stem=True, language="en")
     for term, total in counts.to_frame().groupby("term")["count"].sum().sample(25, random_state=0).items():

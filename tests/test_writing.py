@@ -1,3 +1,4 @@
+import json
 import pickle
 import zipfile
 
@@ -76,3 +77,20 @@ def test_the_vectorizer_keeps_a_row_for_each_text(preset):
     assert rows.shape == (4, len(vectorizer.get_feature_names_out()))
     assert np.abs(vectorizer.transform(texts) - rows).sum() == 0
     assert vectorizer.transform([""]).shape == (1, 4)
+
+
+def test_json_of_every_kind_of_cell(tmp_path):
+    cells = {
+        "a%": [1.5, None],
+        "b": [True, False],
+        "c": pd.array([None, 2], "Int64"),
+        "d": ['"%s\n', None],
+        "e": [["x"], None],
+        "f": [1, "1"],
+        "g": [1, True],
+    }
+    tk.write(pd.DataFrame(cells), tmp_path / "out.json")
+    assert json.loads((tmp_path / "out.json").read_text()) == [
+        {"a%": 1.5, "b": True, "c": None, "d": '"%s\n', "e": ["x"], "f": 1, "g": 1},
+        {"a%": None, "b": False, "c": 2, "d": None, "e": None, "f": "1", "g": True},
+    ]

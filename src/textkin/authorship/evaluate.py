@@ -1,6 +1,6 @@
 """`evaluate`: how often a method is right where the answer is known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -54,7 +54,10 @@ def evaluate_case(case: Case, folds: Any = None) -> Evaluation:
     codes, names = case.labels.codes, case.labels.names
     design, splits = _splits(case, folds)
     # Probabilities cost the default method little, and the others a round of folds inside each fold.
-    judgments = [judge(case, train, held, case.method == "auto") for train, held in tracked(splits, "Evaluating")]
+    judgments = [
+        replace(judge(case, train, held, case.method == "auto"), evidence=None)  # which would keep each fold's model
+        for train, held in tracked(splits, "Evaluating")
+    ]
     order = np.argsort(rows := np.concatenate([held for _, held in splits]))
     rows, predicted = rows[order], np.concatenate([each.scores.argmax(axis=1) for each in judgments])[order]
     truth, works, spelled = codes[rows], case.works[rows], np.array(names, object)

@@ -11,7 +11,7 @@ from textkin.authorship.calibration import Calibration, calibrate
 from textkin.authorship.case import Case
 from textkin.authorship.judgment import Evidence, Judgment
 from textkin.authorship.passages import Passages, View, length_for, passages_of
-from textkin.core.arrays import Array, Matrix
+from textkin.core.arrays import Array, Matrix, evenly
 from textkin.core.blocks import map_blocks, slices
 from textkin.core.errors import TextkinError, notice
 
@@ -196,5 +196,5 @@ def _spaced(rows_of_passages: Array, train: Array, works: Array, labels: Array) 
     members = np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
     sizes = np.array([len(each) for each in members])
     quota = max([1, *(q for q in range(1, min(sizes.max(), room) + 1) if np.minimum(sizes, q).sum() <= room)])
-    kept = [each[np.linspace(0, len(each) - 1, min(len(each), quota)).astype(int)] for each in members]
+    kept = [evenly(each, quota) for each in members]
     return passages[np.sort(np.concatenate(kept))]

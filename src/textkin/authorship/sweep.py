@@ -9,7 +9,7 @@ from textkin.authorship.case import build_case
 from textkin.authorship.resampled import Experiment
 from textkin.authorship.scoring import class_scores
 from textkin.core import parsers
-from textkin.core.arrays import Array, dense, require_memory
+from textkin.core.arrays import Array, dense, evenly, require_memory
 from textkin.core.errors import TextkinError, notice, plural, silenced
 from textkin.core.recipe import Recipe, Stage, parse_as, takes_settings
 from textkin.core.results import labelled
@@ -140,7 +140,7 @@ def _broken_triangles(experiment: Experiment, size: int, power: float | None) ->
         return None
     if power >= 1:
         return 0.0  # Minkowski's inequality
-    rows = np.linspace(0, texts - 1, min(texts, _TRIANGLE_TEXTS)).astype(int)
+    rows = evenly(np.arange(texts), _TRIANGLE_TEXTS)
     with silenced():
         sides = distances(
             experiment.frequencies[:, :size], only=rows, weight="zscore", p=power, threads=experiment.threads

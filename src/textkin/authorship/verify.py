@@ -9,7 +9,7 @@ import pandas as pd
 from textkin.authorship.attribute import questioned_case
 from textkin.authorship.cautions import cautions
 from textkin.core import parsers
-from textkin.core.arrays import Array, gathered
+from textkin.core.arrays import Array, evenly, gathered
 from textkin.core.blocks import tracked
 from textkin.core.errors import TextkinError, notice
 from textkin.core.recipe import Stage, parse_as, takes_settings
@@ -40,9 +40,7 @@ def verify(
     space = fit(case.counts.take(case.known))
     new = space.apply(case.counts.take(case.questioned))
     own, others = np.flatnonzero(codes == code), np.flatnonzero(codes != code)
-    trials = np.concatenate(
-        [side[np.linspace(0, len(side) - 1, min(len(side), _MOST_TRIALS // 2)).astype(int)] for side in (own, others)]
-    )
+    trials = np.concatenate([evenly(side, _MOST_TRIALS // 2) for side in (own, others)])
     # A known text is tried without its own work. An imposter's is tried without its author, if others can stand in.
     barred = works[trials, None] == works
     if len(case.candidates) > FEW_IMPOSTERS + 1:

@@ -28,6 +28,11 @@ def narrowed(counts: Array) -> Array:
     return counts.astype(np.min_scalar_type(counts.max(initial=0)))
 
 
+def evenly(items: Any, most: int) -> Any:
+    """All of an array or an index, or an evenly spaced sample of it."""
+    return items[np.linspace(0, len(items) - 1, min(len(items), most)).astype(int)]
+
+
 def with_values(matrix: Matrix, values: Array) -> Matrix:
     """A matrix laid out as this one, holding other values."""
     if sparse.issparse(matrix):

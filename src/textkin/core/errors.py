@@ -19,6 +19,16 @@ class TextkinError(ValueError):
     """A problem that the user can put right. The message names it and the next step."""
 
 
+class AlreadyDone(TextkinError):
+    """A setting came too late, after the work that it governs."""
+
+    flag = ""
+
+
+class NewerFormat(TextkinError):
+    """A stored file that a later release wrote. It must not be overwritten."""
+
+
 def extra(module: str, name: str, purpose: str) -> ModuleType:
     """Import a library that only an extra installs."""
     try:

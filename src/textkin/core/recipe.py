@@ -9,7 +9,7 @@ from enum import IntEnum
 from typing import Any, TypeVar
 
 from textkin.core import parsers
-from textkin.core.errors import TextkinError, suggestion
+from textkin.core.errors import AlreadyDone, TextkinError, suggestion
 from textkin.core.metrics import METRIC_ALIASES, METRICS
 from textkin.core.presets import DEFAULT_PRESET, DELTA_WORDS, PRESETS
 from textkin.core.weights import WEIGHTS
@@ -157,10 +157,12 @@ class Recipe:
         for name, value in changes.items():
             stage = SETTINGS[name].stage
             if done and stage <= done and name != "where" and _plain(value) != _plain(getattr(self, name)):
-                raise TextkinError(
+                error = AlreadyDone(
                     f"{flag(name)} is a setting for {stage.name.lower()}, which is already done. "
                     "Start again from the texts to change it."
                 )
+                error.flag = flag(name)
+                raise error
         if "preset" in changes:
             changes = {"weight": None, "metric": None, "p": None} | changes
         elif "metric" in changes:

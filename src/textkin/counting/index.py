@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from textkin.core.arrays import Array
-from textkin.core.errors import TextkinError, notice, plural
+from textkin.core.errors import NewerFormat, TextkinError, notice, plural
 from textkin.core.recipe import Stage, takes_settings
 from textkin.core.recipe_file import versions
 from textkin.counting.count import announced, as_counts, count_corpus, counts_of
@@ -49,7 +49,7 @@ def _reusable(path: str, corpus: Corpus) -> IndexFile | None:
     try:
         file = IndexFile(path, is_mapped=os.name != "nt")  # Windows cannot replace a mapped file
     except TextkinError as error:
-        if "newer" in str(error) or not path.lower().endswith(".textkin"):
+        if isinstance(error, NewerFormat) or not path.lower().endswith(".textkin"):
             raise
         notice(f"{path} is damaged, so everything is counted anew.")
         return None

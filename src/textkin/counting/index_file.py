@@ -13,7 +13,7 @@ import numpy as np
 from textkin.core.arrays import Array
 from textkin.core.atomic import replacing
 from textkin.core.blocks import map_blocks
-from textkin.core.errors import TextkinError
+from textkin.core.errors import NewerFormat, TextkinError
 
 FORMAT = 1
 MANIFEST = "textkin.json"
@@ -55,7 +55,7 @@ class IndexFile:
             self._verify([MANIFEST])
             self.manifest = self.json(MANIFEST)
             if self.manifest["format"] > FORMAT:
-                raise TextkinError(
+                raise NewerFormat(
                     f"{path} comes from a newer textkin (format {self.manifest['format']}). Upgrade textkin to open it."
                 )
             self._verify(sorted(self._parts, key=lambda name: -len(self._parts[name][0])))

@@ -14,11 +14,11 @@ from textkin.counting.wordlists import stop_words
 
 @dataclass
 class Located:
-    """One text's counted tokens, in order."""
+    """The counted tokens of some texts, in order."""
 
-    text: bytes
+    text: bytes  # with a NUL between two texts
     terms: Array  # their numbers in the locator's lexicon
-    row_edges: Array  # among them, of the text or its chunks
+    row_edges: Array  # among them, of each text or chunk
     piece: Array  # the piece that each token comes from
     piece_starts: Array
     piece_ends: Array
@@ -45,10 +45,10 @@ class Locator:
         (tokens,) = self._counter.lexicon.analyze([typed])
         return tokens[:-1] if self._recipe.features == "chars" else tokens
 
-    def locate(self, text: bytes) -> Located:
-        stream = self._counter.stream([text])
+    def locate(self, *texts: bytes) -> Located:
+        stream = self._counter.stream(list(texts))
         piece = np.repeat(np.arange(len(stream.pieces)), self._counter.counted_in(stream.pieces))
-        return Located(text, stream.terms, stream.row_edges, piece, stream.piece_starts, stream.piece_ends)
+        return Located(b"\0".join(texts), stream.terms, stream.row_edges, piece, stream.piece_starts, stream.piece_ends)
 
     def span(self, located: Located, first: int, last: int) -> tuple[int, int]:
         """The bytes from one token to another."""

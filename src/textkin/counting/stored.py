@@ -12,7 +12,7 @@ from scipy import sparse
 
 from textkin.core.arrays import Array, Matrix, narrowed
 from textkin.core.atomic import check_target
-from textkin.core.errors import TextkinError, listing, silenced
+from textkin.core.errors import AlreadyDone, TextkinError, listing, silenced
 from textkin.core.recipe import LOCAL, Recipe
 from textkin.core.recipe_file import relative_path, resolved_path, versions
 from textkin.counting.counts import Counts
@@ -80,12 +80,9 @@ def load(path: str | os.PathLike[str], **settings: Any) -> Counts:
     lists = with_lists_inside(Recipe().updated({"stop_words": settings.pop("stop_words", None)}))
     try:
         return counts.updated(settings | {"stop_words": lists.stop_words, "skip_bad": None})
-    except TextkinError as error:
-        if "already done" not in str(error):
-            raise
-        flag = str(error).split()[0]
+    except AlreadyDone as error:
         raise TextkinError(
-            f"{flag} would need recounting, and {file.path} was counted without this setting. "
+            f"{error.flag} would need recounting, and {file.path} was counted without this setting. "
             "Run textkin index with it."
         ) from None
 

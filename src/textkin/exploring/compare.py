@@ -52,8 +52,7 @@ def compare(
     base = weigh(source, **settings)
     if len(base) < 3:
         raise TextkinError("Comparing metrics needs at least three texts. Give a folder with more.")
-    sample = np.linspace(0, len(base) - 1, min(len(base), MOST_QUERIES)).astype(int)
-    queries = base.by_id[sample] if to is None else base.rows(to)
+    queries = arrays.evenly(base.by_id, MOST_QUERIES) if to is None else base.rows(to)
     labels = None if label is None else labels_of(base.metadata, label)
     others = np.arange(len(base)) != queries[:, None]
     lengths = np.broadcast_to(base.counts.lengths.astype(np.float64), others.shape)

@@ -2,7 +2,10 @@
 
 import re
 import threading
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 import pandas as pd
@@ -15,7 +18,7 @@ from textkin.core.results import labelled
 from textkin.counting.count import corpus_of
 from textkin.counting.locate import Locator, occurrences
 from textkin.reading.corpus import find_row
-from textkin.reading.documents import Document
+from textkin.reading.documents import Document, batches
 
 
 @takes_settings(Stage.COUNTING)
@@ -37,18 +40,26 @@ def kwic(source: Any, term: str, *, only: Any = None, width: int = 50, **setting
         raise TextkinError(f"{term!r} is not counted with these settings. Check --stop-words and --punctuation.")
     per_thread = threading.local()
 
-    def search(document: Document) -> list[tuple[Any, ...]]:
+    def search(batch: Sequence[Document]) -> list[tuple[Any, ...]]:
         locator = per_thread.locator = getattr(per_thread, "locator", None) or Locator(recipe)
-        located = locator.locate(document.utf8())
+        texts = [document.utf8() for document in batch]
+        located = locator.locate(*texts)
         hits = {
             first: first + len(form) - 1
             for form in forms
             for first in occurrences(located.terms, locator.numbers(list(form))).tolist()
         }
-        spans = [(first, *locator.span(located, first, last)) for first, last in sorted(hits.items())]
-        return [(document.id, first + 1, *_context(located.text, start, end, width)) for first, start, end in spans]
+        offsets, found = [0, *accumulate(len(text) + 1 for text in texts)], []
+        text_starts, text_ends = located.row_edges.T.tolist()
+        for first, last in sorted(hits.items()):
+            if last < text_ends[own := bisect_right(text_ends, first)]:  # a phrase does not run on into the next text
+                start, end = (at - offsets[own] for at in locator.span(located, first, last))
+                found.append((batch[own].id, first - text_starts[own] + 1, *_context(texts[own], start, end, width)))
+        return found
 
-    rows = [row for found in map_blocks(search, documents, "Searching", recipe.threads) for row in found]
+    rows = [
+        row for found in map_blocks(search, batches(documents, 2**20), "Searching", recipe.threads) for row in found
+    ]
     if not rows:
         notice(f"{term!r} is in none of the texts.")
     return labelled(pd.DataFrame(rows, columns=["document", "position", "left", "match", "right"]), recipe)

@@ -38,7 +38,11 @@ class Document:
         return source.replace("\0", " ").encode(errors="replace") if isinstance(source, str) else source.read()
 
     def utf8(self) -> bytes:
-        content = Content(self.raw()) if isinstance(self.source, str) else self.format.read(self.source, self.recipe)
+        content = (
+            Content(self.raw())
+            if isinstance(self.source, str) or not self.source.size
+            else self.format.read(self.source, self.recipe)
+        )
         self.fields, self.encoding = content.fields, content.encoding
         text, start = without_gutenberg(content.utf8), 0
         for _ in range(self.recipe.skip_lines):

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 
 import pandas as pd
@@ -32,6 +31,7 @@ class Gatherer:
         # --id-column may be meant for the metadata table, for a source table, or for both.
         self._side_has_id = side_table is not None and self._has_id_column(side_table)
         self._source_has_id = False
+        self._inputs: dict[str, None] = {}
 
     def side_id_column(self) -> str | None:
         return self.recipe.id_column if self._side_has_id or not self._source_has_id else None
@@ -39,11 +39,11 @@ class Gatherer:
     def files(self, sources: Sequence[str]) -> Corpus:
         found = self._find(sources)
         entries: list[tuple[File, Format]] = []
-        inputs = []
         for file in found:
             own = list(self._identify(file, len(found) == 1))
             entries += own
-            inputs += [file.path] if own and not file.opener else []
+            if own and not file.opener:
+                self._inputs[file.path] = None
         entries.sort(key=lambda entry: entry[0].id)
         if self.recipe.features == "columns":
             tables = [entry for entry in entries if entry[1].kind == "table"]
@@ -56,28 +56,30 @@ class Gatherer:
         ids = [document.id for document in documents]
         for file, form in entries:
             if form.kind != "document":
-                with self._unless_bad(file):
-                    parts += self._of_table_file(file, form, ids, len(entries) == 1, inputs)
+                try:
+                    parts += self._of_table_file(file, form, ids, len(entries) == 1)
+                except TextkinError as error:
+                    self._skip(file, error)
         self._announce()
         if not any(map(len, parts)):
             others = listing([remark.name for remark in self.remarks])
             advice = f"Left out: {others}. A pattern such as 'folder/*.dat' reads any file as text."
             raise TextkinError(f"{listing(sources)} holds no texts. {advice if others else 'Put .txt files in it.'}")
-        return replace(_joined(parts), inputs=inputs, sources=list(sources))
+        return replace(_joined(parts), inputs=list(self._inputs), sources=list(sources))
 
-    def table(self, table: Table, prefix: str = "") -> Corpus:
+    def table(self, table: Table, prefix: str = "", is_feed: bool = False) -> Corpus:
         recipe = self.recipe
         if not len(table.cells):
             raise TextkinError(f"{table.origin} has no rows under its header. Add a row for each text.")
         self._source_has_id |= (has_id := self._has_id_column(table))
         id_column = recipe.id_column if has_id or not self._side_has_id else None
-        is_numbers = not prefix and text_position(table, recipe) is None and _is_mostly_numbers(table)
+        is_numbers = not (prefix or is_feed) and text_position(table, recipe) is None and _is_mostly_numbers(table)
         if recipe.features == "columns" or is_numbers:
             ids, values, columns, metadata = numbers_of(table, id_column)
             index = pd.RangeIndex(len(values), name="document") if ids is None else id_index(ids)
             recipe = replace(recipe, features="columns")
             return Corpus(metadata.set_axis(index), recipe, values=checked_matrix(values), columns=columns)
-        ids, texts, metadata = texts_of(table, recipe, id_column)
+        ids, texts, metadata = texts_of(table, replace(recipe, text_column="text") if is_feed else recipe, id_column)
         ids = [prefix + id for id in ids or map(str, range(len(texts)))]
         documents = [Document(id, text, recipe) for id, text in zip(ids, texts, strict=True)]
         return Corpus(metadata.set_axis(id_index(ids)), recipe, documents)
@@ -135,13 +137,6 @@ class Gatherer:
             raise error
         self.remarks.append(Remark("unreadable", file.name, str(error).replace(", or give --skip-bad", "")))
 
-    @contextmanager
-    def _unless_bad(self, file: File) -> Iterator[None]:
-        try:
-            yield
-        except TextkinError as error:
-            self._skip(file, error)
-
     def _readable(self, documents: list[Document]) -> list[Document]:
         if not self.recipe.skip_bad:
             return documents
@@ -155,21 +150,17 @@ class Gatherer:
         origins = [document.source.path for document in documents if isinstance(document.source, File)]
         return Corpus(pd.DataFrame(index=id_index([each.id for each in documents], origins)), self.recipe, documents)
 
-    def _of_table_file(self, file: File, form: Format, ids: list[str], alone: bool, inputs: list[str]) -> list[Corpus]:
+    def _of_table_file(self, file: File, form: Format, ids: list[str], alone: bool) -> list[Corpus]:
         """A table that merely lies among other files is read only if it plainly holds texts."""
-        table = form.read(file, self.recipe)
-        if not alone and not file.asked_for and form is not FEED:
-            is_metadata = "metadata" in file.id.lower() or (
-                ids and max(matches_by_column(table, ids), default=0) > min(len(ids), len(table.cells)) / 2
-            )
-            if is_own_table(table.names) or is_metadata or not _has_texts(table, self.recipe):
-                if not is_own_table(table.names):
-                    self.remarks.append(
-                        Remark("skipped", file.name, "not a table of texts (for metadata, give --metadata)")
-                    )
-                inputs[:] = [path for path in inputs if path != file.path or not is_own_table(table.names)]
-                return []
-        return [self.table(table, "" if alone else file.id + "/")]
+        is_doubtful = not alone and not file.asked_for and form is not FEED
+        table = form.read(file, self.recipe) if file.size or not is_doubtful else None
+        if table and is_doubtful and is_own_table(table.names):
+            self._inputs.pop(file.path, None)  # an earlier result may be written over
+        elif table and (not is_doubtful or (_has_texts(table, self.recipe) and not _is_metadata(file, table, ids))):
+            return [self.table(table, "" if alone else file.id + "/", form is FEED)]
+        else:
+            self.remarks.append(Remark("skipped", file.name, "not a table of texts (for metadata, give --metadata)"))
+        return []
 
     def _announce(self) -> None:
         for reason in dict.fromkeys(remark.detail for remark in self.remarks if remark.kind == "skipped"):
@@ -186,6 +177,11 @@ def _error_of(attempt: Callable[[], object]) -> TextkinError | None:
     except TextkinError as error:
         return error
     return None
+
+
+def _is_metadata(file: File, table: Table, ids: list[str]) -> bool:
+    matches = max(matches_by_column(table, ids), default=0) if ids else 0
+    return "metadata" in file.id.lower() or matches > min(len(ids), len(table.cells)) / 2
 
 
 def _has_texts(table: Table, recipe: Recipe) -> bool:

@@ -13,7 +13,7 @@ _SIGNATURE = re.compile(
       | document[,\t](position[,\t]left|x[,\t]y|group[,\t]distance)
       | PK[\s\S]{28}textkin\.json
       | finding[,\t]document[,\t]detail
-      | \{\n\ "[^\n]*":\ \[(\],?\n|\n\ \ \{\n\ \ \ "id":)  # related posts
+      | \{\n\ "[^\n]*":\ \[(\],?\n|\n\ \ \{\n\ \ \ "id":(.*\n){3}\ \ \ "score":)  # related posts
       | (document|term|rank)[,\t](rank|term|contribution)[,\t\r\n]
       | document[,\t](?P<first>[^,\t\r\n]+)[,\t][^\n]*(\n(?P=first)[,\t]0\.0[,\t]|\Z)  # distances
       | \[\n\{"(document|term|rank)":\ (?P<id>"[^"]*"|\d+),\ ((?P=id)|"rank"|"term"|"contribution"):

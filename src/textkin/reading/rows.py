@@ -21,21 +21,31 @@ def text_position(table: Table, recipe: Recipe) -> int | None:
     """The column of texts, if one was named or it is plain which it is."""
     if recipe.text_column:
         return table.position(recipe.text_column, "--text-column")
-    spaces = {}
+    lengths = {}  # the mean length of a cell, for each column that is not numeric
     for position in range(min(len(table.names), 200)):
         sample = [cell for cell in table.column(position).iloc[:500].tolist() if isinstance(cell, str) and cell]
         if not all(is_number(cell) or cell in MISSING for cell in sample):
-            spaces[position] = sum(map(len, sample)) / len(sample)
-    named = [position for position in spaces if find_name(table.names[position], TEXT_NAMES)]
-    if len(named) == 1 and (spaces[named[0]] > max(spaces.values()) / 3):
-        only_labels = len(spaces) == 1 and len(table.names) > 3 and spaces[named[0]] < 40 and named[0] == 0
-        return None if only_labels and not any(" " in cell for cell in table.texts(0)) else named[0]
-    unnamed = {p: size for p, size in spaces.items() if find_name(table.names[p], ("id", "doc_id", "")) is None}
-    if not unnamed:
+            lengths[position] = sum(map(len, sample)) / len(sample)
+    named = [
+        position
+        for position in lengths
+        if find_name(table.names[position], TEXT_NAMES) and not _holds_names(table, position)
+    ]
+    others = [position for position in lengths if find_name(table.names[position], ("id", "doc_id", "")) is None]
+    if not (ranked := sorted(named or others, key=lambda position: -lengths[position])):
         return None
-    longest, *others = sorted(unnamed, key=lambda position: -unnamed[position])
-    is_prose = unnamed[longest] >= 40 or (len(table.names) <= 2 and any(" " in cell for cell in table.texts(longest)))
-    return longest if is_prose and (not others or unnamed[longest] > 3 * unnamed[others[0]]) else None
+    longest = ranked[0]
+    is_prose = named or lengths[longest] >= 40 or (len(table.names) <= 2 and _has_spaces(table, longest))
+    return longest if is_prose and all(lengths[longest] > 3 * lengths[other] for other in ranked[1:]) else None
+
+
+def _holds_names(table: Table, position: int) -> bool:
+    """In a table of frequencies, `text` heads the texts' names."""
+    return position == 0 and len(table.names) > 3 and not _has_spaces(table, 0) and max(map(len, table.texts(0))) < 100
+
+
+def _has_spaces(table: Table, position: int) -> bool:
+    return any(" " in cell for cell in table.texts(position))
 
 
 def texts_of(table: Table, recipe: Recipe, id_column: str | None) -> tuple[list[str] | None, list[str], pd.DataFrame]:

@@ -10,6 +10,7 @@ import tomli_w
 
 from textkin.authorship.case import build_case
 from textkin.charts import bars, spreads, theme
+from textkin.core.arrays import evenly
 from textkin.core.atomic import check_target, replacing
 from textkin.core.errors import TextkinError, notice, silenced
 from textkin.core.recipe import SETTINGS, Stage, takes_settings
@@ -128,7 +129,7 @@ def _spaces(counts: Counts, recipes: Sequence[str | os.PathLike[str]]) -> tuple[
             f"This page shows an even sample of {MOST_TEXTS:,} of the {len(ids):,} texts, "
             "and neighbors are found within it."
         )
-        ids = ids[np.linspace(0, len(ids) - 1, MOST_TEXTS).astype(int)]
+        ids = evenly(ids, MOST_TEXTS)
     return {
         name: each if len(each) == len(ids) else each.take(each.metadata.index.get_indexer(ids))
         for name, each in spaces.items()

@@ -11,6 +11,7 @@ from textkin.authorship.case import Case
 from textkin.authorship.evaluate import evaluate_case
 from textkin.charts import dendrogram, matrices, points, spreads, verdicts
 from textkin.charts.theme import Spec, shading
+from textkin.core.arrays import evenly
 from textkin.core.errors import TextkinError
 from textkin.exploring import maps
 from textkin.exploring.groups import groups
@@ -76,7 +77,7 @@ def corpus_views(space: Space, by: str | None) -> dict[str, Any]:
         f"Each dot is a text, placed by {points.METHODS[found.method]} so that alike texts lie close. "
         f"{points.map_note(found)}"
     )
-    sample = space.take(np.sort(space.by_id[np.linspace(0, len(space) - 1, min(len(space), TREE_UP_TO)).astype(int)]))
+    sample = space.take(np.sort(evenly(space.by_id, TREE_UP_TO)))
     thinned = f" This shows an even sample of {len(sample):,} texts." * (len(sample) < len(space))
     return {
         "map": [block("Map", how, points.zoomable(spec))],

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textkin.core.arrays import Array, unit_rows
+from textkin.core.arrays import Array, evenly, unit_rows
 from textkin.core.blocks import serial_blas
 
 TRENDS = 50
@@ -31,7 +31,7 @@ class Damping:
 def fit_damping(scores: Array, by_id: Array) -> Damping | None:
     if len(scores) < FEWEST_TEXTS:
         return None
-    sample = unit_rows(scores[by_id[np.linspace(0, len(by_id) - 1, min(len(by_id), MOST_TEXTS)).astype(int)]])
+    sample = unit_rows(scores[evenly(by_id, MOST_TEXTS)])
     with serial_blas():
         similarities = sample @ sample.T
         variances, vectors = np.linalg.eigh(similarities)

@@ -34,9 +34,18 @@ def write_json(frames: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
     """A list with one object a row."""
     encode, opening = json.JSONEncoder(ensure_ascii=False, default=str).encode, "[\n"
     for frame in frames:
-        names = list(map(str, frame.columns))
-        for rows in plain_rows(frame, lambda value: value):
-            objects = ",\n".join([encode(dict(zip(names, row, strict=True))) for row in rows])
+        # Filling in a template is twice as fast as encoding a dict for each row. Numbers print as JSON has them.
+        template = "{" + ", ".join(encode(str(name)).replace("%", "%%") + ": %s" for name in frame.columns) + "}"
+        odd = [
+            n
+            for n, (_, cells) in enumerate(frame.items())
+            if cells.dtype.kind == "b" or (cells.dtype.kind in "iuf" and cells.hasnans)
+        ]
+        frame = frame.copy(deep=False)
+        for position in odd:
+            frame.isetitem(position, frame.iloc[:, position].astype(object))
+        for rows in plain_rows(frame, encode):
+            objects = ",\n".join([template % tuple(row) for row in rows])
             stream.write((opening + objects).encode(errors="replace"))
             opening = ",\n"
     stream.write(b"[]\n" if opening == "[\n" else b"\n]\n")
