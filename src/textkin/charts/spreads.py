@@ -101,7 +101,7 @@ def box_plots(found: Outliers) -> Spec:
         {"mark": {"type": "rule", "color": INK}, "encoding": {"x": at("low"), "x2": {"field": "high"}}},
         {"mark": {"type": "bar", "size": 12}, "encoding": {"x": at("first"), "x2": {"field": "third"}, "color": color}},
         {
-            "mark": {"type": "tick", "color": "white", "size": 12, "thickness": 2, "opacity": 1},
+            "mark": {"type": "tick", "color": INK, "size": 12, "thickness": 2, "opacity": 1},
             "encoding": {"x": at("median")},
         },
         {
