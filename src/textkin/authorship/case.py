@@ -19,7 +19,7 @@ from textkin.reading.corpus import Corpus, find_row
 from textkin.reading.files import is_source
 from textkin.reading.grid import find_name
 from textkin.reading.read import read_alike
-from textkin.weighting.space import Space, without_empty
+from textkin.weighting.space import unweighed, without_empty
 
 METHODS = parsers.one_of(
     ["auto", "nearest", "centroid", "svm", "shrunken"],
@@ -56,7 +56,7 @@ def build_case(
     source: Any, label: str, unknown: Any, method: str | None, settings: dict[str, Any], or_unlabelled: bool = False
 ) -> Case:
     """`unknown` is a label, ids, other texts, or None: then stylo's secondary_set is questioned, if there is one."""
-    counts = as_counts(source.counts if isinstance(source, Space) else source, settings)
+    counts = as_counts(unweighed(source), settings)
     recipe = counts.recipe
     is_named = recipe.metric or recipe.p or recipe.weight or recipe.preset or recipe.lsa
     method = parse_as("method", METHODS, method or ("nearest" if is_named else "auto"))
@@ -130,7 +130,7 @@ def _chosen(counts: Counts, labels: Labels, unknown: Any) -> Array | None:
 
 
 def _other_texts(source: Any, known: Counts) -> tuple[Counts, Corpus | None]:
-    source = source.counts if isinstance(source, Space) else source
+    source = unweighed(source)
     source = as_counts(source, {}) if is_index(source) else source
     if not isinstance(source, Counts):
         corpus = source if isinstance(source, Corpus) else read_alike(source, known.recipe, with_metadata=True)

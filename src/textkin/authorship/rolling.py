@@ -16,7 +16,7 @@ from textkin.counting.count import as_counts
 from textkin.counting.locate import Locator
 from textkin.reading.corpus import Corpus, id_index
 from textkin.reading.documents import Document
-from textkin.weighting.space import Space
+from textkin.weighting.space import unweighed
 
 MOST_WINDOWS = 5000
 
@@ -38,7 +38,7 @@ def rolling(
     """
     window = parse_as("window", parsers.whole(1), window)
     step = max(window // 4, 1) if step is None else parse_as("step", parsers.whole(1), step)
-    counts = as_counts(source.counts if isinstance(source, Space) else source, settings)
+    counts = as_counts(unweighed(source), settings)
     if counts.recipe.chunk:
         raise TextkinError("rolling cuts the text itself. Leave out --chunk, and give --window.")
     whole = questioned_case(counts, label, unknown, method, {})

@@ -20,7 +20,7 @@ from textkin.counting.merge import merge
 from textkin.counting.remote import count_on_cluster
 from textkin.counting.selection import is_selective, select
 from textkin.counting.stored import is_index, load
-from textkin.counting.tags import as_tags, count_tags
+from textkin.counting.tags import as_tags, count_tags, wants_tags
 from textkin.counting.wordlists import stop_words
 from textkin.reading.corpus import Corpus
 from textkin.reading.documents import Document, batches
@@ -46,12 +46,11 @@ def count(source: Any, **settings: Any) -> Counts:
 
 def as_counts(source: Any, settings: dict[str, Any]) -> Counts:
     """As `count`, but no terms are selected, and a dense table stays dense."""
-    wants_tags = "tags" in (settings.get("features"), settings.get("preset"))
     if is_index(source):
         return load(source[0] if isinstance(source, list) else source, **settings)
     if not isinstance(source, Counts):
         return announced(count_corpus(read(source, **settings)))
-    if wants_tags and source.recipe.features != "tags":
+    if wants_tags(settings) and source.recipe.features != "tags":
         return announced(as_tags(source).updated(settings))
     return (source.whole or source).updated(settings)
 

@@ -17,12 +17,14 @@ from textkin.core.recipe import LOCAL, Recipe
 from textkin.core.recipe_file import relative_path, resolved_path, versions
 from textkin.counting.counts import Counts
 from textkin.counting.index_file import IndexFile, write_parts
-from textkin.counting.tags import as_tags
+from textkin.counting.tags import as_tags, wants_tags
 from textkin.counting.wordlists import with_lists_inside
 from textkin.reading.corpus import Corpus, Remark
 from textkin.reading.documents import fingerprints
 from textkin.reading.files import Source, one_file
+from textkin.reading.formats.catalog import HEAD_BYTES
 from textkin.reading.metadata import join, overlay
+from textkin.reading.own_output import starts_an_index
 from textkin.reading.read import metadata_table, read_by
 
 SUFFIX = ".textkin"
@@ -33,7 +35,7 @@ def is_index(source: Any) -> bool:
     path = source[0] if isinstance(source, list) and len(source) == 1 and isinstance(source[0], os.PathLike) else source
     if not isinstance(path, str | os.PathLike) or not os.path.isfile(name := os.path.expanduser(os.fspath(path))):
         return False
-    return name.lower().endswith(SUFFIX) or one_file(name).read(42)[30:] == b"textkin.json"
+    return name.lower().endswith(SUFFIX) or starts_an_index(one_file(name).read(HEAD_BYTES))
 
 
 def save(counts: Any, path: str | os.PathLike[str]) -> None:
@@ -72,7 +74,7 @@ def load(path: str | os.PathLike[str], **settings: Any) -> Counts:
     """Open an index. Its arrays are memory-mapped. Any command or function also takes the path itself."""
     file = IndexFile(one_file(os.fspath(path)).path)
     counts = counts_in(file)
-    if "tags" in (settings.get("features"), settings.get("preset")):
+    if wants_tags(settings):
         counts = as_tags(counts)
     new_facts = {name: settings.pop(name, None) for name in ("metadata", "id_column")}
     if new_facts["metadata"] is not None:

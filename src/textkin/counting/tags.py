@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,10 @@ def count_tags(tags: list[list[str]], metadata: pd.DataFrame, recipe: Recipe, in
     edges = np.cumsum([0, *map(len, tags)], dtype=np.int32)
     matrix = sparse.csr_array((np.ones(len(columns), np.int64), columns, edges), shape=(len(tags), len(terms)))
     return Counts(matrix, terms, metadata, recipe, inputs=inputs)
+
+
+def wants_tags(settings: dict[str, Any]) -> bool:
+    return "tags" in (settings.get("features"), settings.get("preset"))
 
 
 def as_tags(counts: Counts) -> Counts:

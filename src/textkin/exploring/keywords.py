@@ -16,7 +16,7 @@ from textkin.counting.count import as_counts, corpus_of
 from textkin.counting.counts import Counts
 from textkin.counting.selection import select
 from textkin.exploring.labels import labelled_rows, labels_of
-from textkin.weighting.space import Space, without_empty
+from textkin.weighting.space import unweighed, without_empty
 
 ZETA_SLICE = 3000
 METHODS = parsers.one_of(
@@ -41,7 +41,7 @@ def keywords(
     The method is "log-likelihood", or "craig" or "eder" for their Zeta. `top` keeps that many of each end.
     """
     method, top = parse_as("method", METHODS, method), parse_as("top", parsers.whole(0), top)
-    source = source.counts if isinstance(source, Space) else source
+    source = unweighed(source)
     counts = as_counts(source, settings) if method == "log-likelihood" else _slices(source, settings)
     if counts.is_table:
         raise TextkinError("keywords needs counts of words, and this is a table of numbers. Give the texts.")

@@ -13,7 +13,7 @@ from textkin.core.recipe import parse_as
 from textkin.counting.count import as_counts
 from textkin.counting.counts import Counts
 from textkin.counting.selection import select
-from textkin.weighting.space import Space, fit, weigh, without_empty
+from textkin.weighting.space import Space, fit, unweighed, weigh, without_empty
 
 
 def spaces(source: Any, mfw: Any, culling: Any, settings: dict[str, Any]) -> tuple[int, Iterator[Space]]:
@@ -25,7 +25,7 @@ def spaces(source: Any, mfw: Any, culling: Any, settings: dict[str, Any]) -> tup
     if len(sizes) == len(levels) == 1:
         chosen = {name: value for name, value in (("mfw", sizes[0]), ("min_df", levels[0])) if value is not None}
         return 1, iter([weigh(source, **settings | chosen)])
-    counts = as_counts(source.counts if isinstance(source, Space) else source, settings)
+    counts = as_counts(unweighed(source), settings)
     return len(sizes) * len(levels), _spaces(without_empty(counts)[0], sizes, levels)
 
 

@@ -17,7 +17,7 @@ from textkin.reading.formats import archives
 from textkin.reading.formats.catalog import CSV, FEED, HEAD_BYTES, TEXT, ZIP, Format, format_of
 from textkin.reading.grid import Table, find_name
 from textkin.reading.metadata import matches_by_column
-from textkin.reading.own_output import is_own_output, is_own_table
+from textkin.reading.own_output import is_own_output, is_own_table, starts_an_index
 from textkin.reading.rows import numbers_of, numeric_columns, spread_vectors, text_position, texts_of
 
 # Files that describe a corpus, or that stylo leaves beside one.
@@ -111,7 +111,7 @@ class Gatherer:
             form = format_of(file, head)
             if is_url(file.path) and not depth and form is TEXT:
                 form = FEED
-            if head[30:42] == b"textkin.json" and file.asked_for and alone:
+            if starts_an_index(head) and file.asked_for and alone:
                 raise TextkinError(f"{file.path} is an index, which has counts and no texts. Open it with tk.load.")
             if is_own_output(head) and not (alone and file.asked_for):
                 return

@@ -26,6 +26,11 @@ def is_own_output(head: bytes) -> bool:
     return _SIGNATURE.match(head) is not None
 
 
+def starts_an_index(head: bytes) -> bool:
+    """An index is a zip whose first member is its manifest."""
+    return head[30:42] == b"textkin.json"
+
+
 def is_own_table(names: list[str]) -> bool:
     return is_own_output(",".join([*names[:2], ""]).encode(errors="replace")) and names[1] in (
         "rank",

@@ -20,7 +20,7 @@ from textkin.counting.counts import Counts
 from textkin.exploring.check import check
 from textkin.reporting import assemble, excerpts, methods, sections
 from textkin.reporting.details import Depth, details
-from textkin.weighting.space import Space, weigh
+from textkin.weighting.space import Space, unweighed, weigh
 
 MOST_TEXTS = 20_000
 
@@ -59,7 +59,7 @@ def report(
     """
     if unknown is not None and label is None:
         raise TextkinError("--unknown needs to know what to attribute. Add --label COLUMN.")
-    counts = as_counts(source.counts if isinstance(source, Space) else source, settings)
+    counts = as_counts(unweighed(source), settings)
     spaces, notes = _spaces(counts, recipes)
     first = next(iter(spaces.values()))
     metadata, depth = first.metadata, Depth.for_size(len(first))

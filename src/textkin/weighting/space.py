@@ -196,6 +196,11 @@ def _weight(recipe: Recipe) -> Weight:
     return replace(weight, standardize=True) if recipe.delta == "zscores" else weight
 
 
+def unweighed(source: Any) -> Any:
+    """The counts of a Space, or any other source as it is."""
+    return source.counts if isinstance(source, Space) else source
+
+
 def without_empty(counts: Counts) -> tuple[Counts, tuple[Any, ...]]:
     if counts.is_table or counts.lengths.all():
         return counts, ()
