@@ -69,6 +69,7 @@ class _Runner:
             [target for target in (output, saved) if target],
             recipes if len(recipes) > 1 else (),
         )
+        job.followed = recipes
         job.file_format = format if output else None
         shown = self.function(job, **values)
         if stored:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import textkin as tk
-from textkin.core.atomic import check_target
 from textkin.core.errors import TextkinError
+from textkin.core.recipe import Recipe
 from textkin.reading.files import Source
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ class Job:
     targets: list[str]
     recipes: Sequence[str] = ()  # if several were given
     file_format: str | None = None  # if the result goes to a file
+    followed: Sequence[str] = ()  # every recipe
     inputs: list[str] = field(default_factory=list)
 
     @cached_property
@@ -61,14 +62,19 @@ class Job:
         self, names: Sequence[str], read: Callable[[list[Source]], "tk.Corpus"], settings: dict[str, Any]
     ) -> "tk.Corpus | tk.Counts":
         """Open the sources, and make sure that no output would overwrite one."""
+        from textkin.counting.protect import protect
         from textkin.counting.stored import is_index
 
         sources = list(map(Source, names))
         opened = tk.load(sources[0], **settings) if is_index(sources) else read(sources)
         self.inputs += opened.inputs
         for target in self.targets:
-            check_target(target, opened.inputs)
+            protect(target, [*opened.references, *opened.recipe.files().values(), *self.named_files], self.followed)
         return opened
+
+    @property
+    def named_files(self) -> list[str]:
+        return list(Recipe().updated(self.settings).files().values())
 
     def method(self) -> str:
         """The space in a few words."""

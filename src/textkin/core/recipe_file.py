@@ -39,6 +39,12 @@ class StoredRecipe:
             recipe = recipe.updated({n: v for n, v in self.implied.items() if now.get(n) != v and n not in given})
         return {name: getattr(recipe, name) for name in recipe.named().keys() | given.keys()}
 
+    def references(self) -> list[str]:
+        """The sources and files that it names."""
+        files = Recipe().updated(self.settings).files().values()
+        paths = [value for value in self.arguments.values() if isinstance(value, str) and os.path.exists(value)]
+        return [*self.sources, *self.hashes, *files, *paths]
+
     def compare_inputs(self, inputs: Sequence[str]) -> None:
         stored = {os.path.realpath(path): digest for path, digest in self.hashes.items()}
         now = {os.path.realpath(path): path for path in inputs}

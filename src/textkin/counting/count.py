@@ -49,7 +49,8 @@ def as_counts(source: Any, settings: dict[str, Any]) -> Counts:
     if is_index(source):
         return load(source[0] if isinstance(source, list) else source, **settings)
     if not isinstance(source, Counts):
-        return announced(count_corpus(read(source, **settings)))
+        corpus = read(source, **settings)
+        return announced(replace(count_corpus(corpus), references=corpus.references))
     if wants_tags(settings) and source.recipe.features != "tags":
         return announced(as_tags(source).updated(settings))
     return (source.whole or source).updated(settings)
@@ -116,7 +117,7 @@ def count_corpus(corpus: Corpus) -> Counts:
 def counts_of(corpus: Corpus, terms: list[str], matrix: Matrix, capitals: Matrix, rows_per_text: Array) -> Counts:
     metadata = _chunk_metadata(corpus.metadata, rows_per_text) if corpus.recipe.chunk else corpus.metadata
     inputs = list(dict.fromkeys([*corpus.inputs, *corpus.recipe.files().values()]))
-    return Counts(matrix, terms, metadata, corpus.recipe, capitals, inputs, origin=corpus.itself)
+    return Counts(matrix, terms, metadata, corpus.recipe, capitals, inputs, None, corpus.itself, corpus.references)
 
 
 def _check_features(corpus: Corpus) -> None:

@@ -32,6 +32,7 @@ class Counts:
     inputs: Sequence[str] = ()
     whole: "Counts | None" = None  # if terms were selected, the counts of all: frequencies are shares of those
     origin: Callable[[], Corpus] | None = None  # gives the texts again
+    references: Sequence[str] = ()  # its sources as they were named, and its other files
     cache: dict[str, Any] = field(default_factory=dict, init=False)
 
     @property

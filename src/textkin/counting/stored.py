@@ -58,6 +58,7 @@ def write_index(counts: Counts, path: str, prints: Array | None = None) -> None:
     if counts.capitals is not None:
         parts["capitals.npy"] = narrowed(counts.capitals.data)
     folder, sources = os.path.dirname(os.path.realpath(path)), []
+    files = [relative_path(each, folder) for each in dict.fromkeys(counts.references)]
     with silenced():
         corpus = counts.corpus
     if corpus is not None:
@@ -67,7 +68,7 @@ def write_index(counts: Counts, path: str, prints: Array | None = None) -> None:
         texts = {"ids": corpus.ids, "encodings": [each.encoding for each in documents], "headers": headers}
         parts |= {"texts.json": texts | {"remarks": corpus.remarks}}
         parts["fingerprints.npy"] = fingerprints(documents, recipe.threads) if prints is None else prints
-    write_parts(path, {"settings": settings, "sources": sources, "versions": versions()}, parts)
+    write_parts(path, {"settings": settings, "sources": sources, "files": files, "versions": versions()}, parts)
 
 
 def load(path: str | os.PathLike[str], **settings: Any) -> Counts:
@@ -115,7 +116,14 @@ def counts_in(file: IndexFile) -> Counts:
         capitals,
         [file.path],
         origin=_Origin(file, sources, recipe) if sources else None,
+        references=[file.path, *references_of(file)],
     )
+
+
+def references_of(file: IndexFile) -> list[str]:
+    """The sources, metadata and word lists that an index was made from."""
+    folder = os.path.dirname(os.path.realpath(file.path))
+    return [resolved_path(path, folder) for path in (*file.manifest["sources"], *file.manifest.get("files", ()))]
 
 
 @dataclass

@@ -46,6 +46,10 @@ class Corpus:
     def ids(self) -> list[Any]:
         return self.listed.index.tolist()
 
+    @property
+    def references(self) -> list[str]:
+        return [*self.sources, *self.recipe.files().values()]
+
     @cached_property
     def metadata(self) -> pd.DataFrame:
         """The user's table wins over a file's header, which wins over its name."""

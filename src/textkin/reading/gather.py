@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
@@ -115,7 +116,7 @@ class Gatherer:
                 raise TextkinError(f"{file.path} is an index, which has counts and no texts. Open it with tk.load.")
             if is_own_output(head) and not (alone and file.asked_for):
                 return
-            if form is None or (not file.asked_for and file.id.rpartition("/")[2] in _NOT_TEXTS):
+            if form is None or _describes_a_corpus(file):
                 self.remarks.append(Remark("skipped", file.name, "not taken for a text"))
             elif form.kind != "archive":
                 yield file, form
@@ -169,6 +170,21 @@ class Gatherer:
         for remark in self.remarks:
             if remark.kind == "unreadable":
                 notice(f"Left out: {remark.detail}")
+
+
+def is_input(file: File) -> bool:
+    """Whether a file among the sources is the user's own material, and not an earlier result or of an unknown kind."""
+    head = file.read(HEAD_BYTES)
+    form = format_of(file, head)
+    if form is None or is_own_output(head) or _describes_a_corpus(file):
+        return False
+    with suppress(TextkinError):
+        return form.kind != "table" or not is_own_table(form.read(file, Recipe()).names)
+    return True
+
+
+def _describes_a_corpus(file: File) -> bool:
+    return not file.asked_for and file.id.rpartition("/")[2] in _NOT_TEXTS
 
 
 def _error_of(attempt: Callable[[], object]) -> TextkinError | None:

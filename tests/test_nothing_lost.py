@@ -1,0 +1,62 @@
+"""No output replaces an input, nothing private is given away, and nothing is passed over in silence."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from test_index import FIXTURES
+
+import textkin as tk
+
+POSTS = "id,text\na,cats purr\nb,cats sleep\nc,dogs bark and sleep\n"
+
+
+@pytest.fixture
+def project(letters, tmp_path, monkeypatch):
+    shutil.copytree(letters.parent, tmp_path / "project")
+    monkeypatch.chdir(tmp_path / "project")
+    Path("posts.csv").write_text(POSTS)
+    Path("numbers.csv").write_text("id,x,y\na,1,2\nb,2,1\nc,5,5\n")
+    Path("words.txt").write_text("the\nof\n")
+    return tmp_path / "project"
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "victim"),
+    [
+        ("index posts.csv -o i.textkin", "neighbors i.textkin -o", "posts.csv"),
+        ("index numbers.csv -o i.textkin", "distances i.textkin -o", "numbers.csv"),
+        ("index letters -o i.textkin", "kwic i.textkin ship -o", "letters/storm.txt"),
+        ("index letters -o i.textkin", "report i.textkin --format html -o", "letters/storm.txt"),
+        ("index letters/*.txt -o i.textkin", "terms i.textkin --save-recipe", "letters/storm.txt"),
+        ("index letters -o i.textkin", "terms i.textkin --exclude words.txt -o", "words.txt"),
+        ("index letters --metadata letters.csv -o i.textkin", "count i.textkin -o", "letters.csv"),
+        ("index letters --stop-words words.txt -o i.textkin", "count i.textkin -o", "words.txt"),
+        ("terms letters --exclude words.txt --save-recipe r.toml", "terms --recipe r.toml --exclude a -o", "words.txt"),
+        ("terms posts.csv --save-recipe r.toml", "terms letters --recipe r.toml -o", "posts.csv"),
+        ("terms posts.csv --save-recipe r.toml", "terms --recipe r.toml --save-recipe", "r.toml"),
+        ("neighbors letters --file words.txt --save-recipe r.toml", "count --recipe r.toml -o", "words.txt"),
+    ],
+)
+def test_what_an_index_or_a_recipe_refers_to_is_kept(project, cli, first, then, victim):
+    assert cli(*first.split()).code == 0
+    before = Path(victim).read_bytes()
+    assert "one of the inputs" in cli(*then.split(), victim).err
+    assert Path(victim).read_bytes() == before
+
+
+def test_an_index_of_the_first_release_guards_its_texts(tmp_path, cli):
+    top = shutil.copytree(FIXTURES, tmp_path / "old")
+    assert "one of the inputs" in cli("terms", top / "version-1.textkin", "-o", top / "texts/a.txt").err
+
+
+def test_a_file_that_could_not_be_read_is_kept(project, cli):
+    Path("letters/broken.json").write_text("{")
+    assert "one of the inputs" in cli("count", "letters", "--skip-bad", "-o", "letters/broken.json").err
+
+
+@pytest.mark.parametrize("name", ["near.csv", "near.xlsx", "near.txt", "near.png"])
+def test_an_earlier_result_among_the_texts_may_be_replaced(project, cli, name):
+    tk.index("letters", "i.textkin")
+    for source in ("letters", "letters", "i.textkin"):
+        assert cli("neighbors", source, "-o", f"letters/{name}").code == 0
