@@ -60,3 +60,15 @@ def test_an_earlier_result_among_the_texts_may_be_replaced(project, cli, name):
     tk.index("letters", "i.textkin")
     for source in ("letters", "letters", "i.textkin"):
         assert cli("neighbors", source, "-o", f"letters/{name}").code == 0
+
+
+def test_an_index_replaces_only_an_index(project, cli):
+    Path("notes.textkin").write_text("my notes")
+    assert "is no index" in cli("index", "letters", "-o", "notes.textkin").err
+    with pytest.raises(tk.TextkinError, match="is no index"):
+        tk.save(tk.count("letters"), "notes.textkin")
+    assert Path("notes.textkin").read_text() == "my notes"
+
+    tk.index("letters", "cut.textkin")
+    Path("cut.textkin").write_bytes(Path("cut.textkin").read_bytes()[:500])
+    assert "damaged, so everything is counted anew" in cli("index", "letters", "-o", "cut.textkin").err

@@ -15,7 +15,7 @@ from textkin.counting.count import announced, as_counts, count_corpus, counts_of
 from textkin.counting.counts import Counts
 from textkin.counting.index_file import IndexFile
 from textkin.counting.stack import stack
-from textkin.counting.stored import counts_in, is_index, write_index
+from textkin.counting.stored import counts_in, is_index, require_replaceable, write_index
 from textkin.counting.wordlists import with_lists_inside
 from textkin.reading.corpus import Corpus
 from textkin.reading.documents import fingerprints
@@ -29,6 +29,7 @@ _SHAPING = ("textkin", "icu4py", "PyStemmer", "regex", "stopwordsiso")
 def index(source: Any, path: str | os.PathLike[str], **settings: Any) -> Counts:
     """Count the source and save it at `path`. If an index is there, only new and changed texts are counted."""
     path = os.path.expanduser(path)
+    require_replaceable(path)
     if isinstance(source, Counts) or is_index(source):
         write_index(counts := as_counts(source, settings), path)
         return counts
@@ -49,7 +50,7 @@ def _reusable(path: str, corpus: Corpus) -> IndexFile | None:
     try:
         file = IndexFile(path, is_mapped=os.name != "nt")  # Windows cannot replace a mapped file
     except TextkinError as error:
-        if isinstance(error, NewerFormat) or not path.lower().endswith(".textkin"):
+        if isinstance(error, NewerFormat):
             raise
         notice(f"{path} is damaged, so everything is counted anew.")
         return None

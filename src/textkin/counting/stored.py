@@ -46,10 +46,16 @@ def save(counts: Any, path: str | os.PathLike[str]) -> None:
     write_index(counts.whole or counts, os.path.expanduser(path))
 
 
+def require_replaceable(path: str) -> None:
+    """Only an index may be replaced by one. Its first bytes tell, since any file may have the ending."""
+    head = one_file(path).read(HEAD_BYTES) if os.path.isfile(path) else b""
+    if head and not starts_an_index(head):
+        raise TextkinError(f"{path} is there already, and is no index. Give the index another name.")
+
+
 def write_index(counts: Counts, path: str, prints: Array | None = None) -> None:
     check_target(path, counts.inputs)
-    if os.path.isfile(path) and os.path.getsize(path) and not is_index(path):
-        raise TextkinError(f"{path} is there already, and is no index. Give the index another name.")
+    require_replaceable(path)
     recipe = with_lists_inside(counts.recipe)
     settings = {name: value for name, value in recipe.named().items() if name not in ("metadata", "recipe", *LOCAL)}
     if callable(recipe.metric):
