@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from test_index import FIXTURES
+from test_report import unpacked
 
 import textkin as tk
 
@@ -72,3 +73,20 @@ def test_an_index_replaces_only_an_index(project, cli):
     tk.index("letters", "cut.textkin")
     Path("cut.textkin").write_bytes(Path("cut.textkin").read_bytes()[:500])
     assert "damaged, so everything is counted anew" in cli("index", "letters", "-o", "cut.textkin").err
+
+
+@pytest.mark.parametrize("through", ["the texts", "an index", "an index whose texts have moved"])
+def test_the_page_holds_no_path(project, through):
+    private = project / "my private folder"
+    texts = shutil.copytree("letters", private / "texts")
+    (texts / "broken.xml").write_text("<a>")
+    (private / "facts.csv").write_text(Path("letters.csv").read_text().replace("storm,", "stranger,"))
+    (private / "words.txt").write_text("the\nunheard")
+    settings = {"metadata": private / "facts.csv", "stop_words": private / "words.txt", "skip_bad": True}
+    if through != "the texts":
+        tk.index(texts, private / "i.textkin", **settings)
+    if through.endswith("moved"):
+        texts.rename("moved")
+    page = tk.report(texts, **settings) if through == "the texts" else tk.report(private / "i.textkin")
+    assert "private" not in unpacked(page)
+    assert "facts.csv has no row for it" in unpacked(page) or through.endswith("moved")

@@ -1,5 +1,6 @@
 """The Corpus: ids, metadata, and text on demand."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -25,6 +26,14 @@ class Remark(NamedTuple):
     kind: str
     name: str
     detail: str
+
+    def shareable(self) -> "Remark":
+        """With a file's name in place of its path, for a page that may be published."""
+        if self.kind == "unreadable":  # the detail begins with the path
+            return self._replace(detail=self.detail[max(self.detail.find(self.name.rpartition("/")[2]), 0) :])
+        if self.kind in ("no metadata", "no text"):
+            return self._replace(detail=re.sub(r"^(only )?.*[/\\]", r"\1", self.detail))
+        return self
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import tomli_w
 
 from textkin.authorship.case import build_case
@@ -18,6 +19,7 @@ from textkin.core.recipe_file import load_recipe
 from textkin.counting.count import as_counts, corpus_of
 from textkin.counting.counts import Counts
 from textkin.exploring.check import check
+from textkin.reading.corpus import Remark
 from textkin.reporting import assemble, excerpts, methods, sections
 from textkin.reporting.details import Depth, details
 from textkin.weighting.space import Space, unweighed, weigh
@@ -149,8 +151,8 @@ def _described(space: Space) -> dict[str, Any]:
 
 def _overview(counts: Counts, space: Space) -> dict[str, Any]:
     checkup = check(counts)
-    folders = sorted({os.path.join(os.path.dirname(path), "") for path in counts.inputs} - {""}, key=len, reverse=True)
-    findings = checkup.findings.assign(detail=[_without(folders, detail) for detail in checkup.findings["detail"]])
+    remarks = [Remark(*row).shareable() for row in checkup.findings.itertuples(index=False)]
+    findings = pd.DataFrame(remarks, columns=checkup.findings.columns)
     how = (
         "These may deserve a look before you trust the rest."
         if len(findings)
@@ -161,11 +163,6 @@ def _overview(counts: Counts, space: Space) -> dict[str, Any]:
         "summary": facts,
         "findings": [sections.block("What a check found", how, findings if len(findings) else None)],
     }
-
-
-def _without(folders: list[str], detail: str) -> str:
-    """The page may be published, and the user's folders are nobody's business."""
-    return next((detail.replace(folder, "") for folder in folders if folder in detail), detail)
 
 
 def _add_excerpts(spaces: list[Space], texts: list[dict[str, Any]], notes: list[str]) -> bool:
