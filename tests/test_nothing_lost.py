@@ -1,5 +1,6 @@
 """No output replaces an input, nothing private is given away, and nothing is passed over in silence."""
 
+import pickle
 import shutil
 from pathlib import Path
 
@@ -90,3 +91,13 @@ def test_the_page_holds_no_path(project, through):
     page = tk.report(texts, **settings) if through == "the texts" else tk.report(private / "i.textkin")
     assert "private" not in unpacked(page)
     assert "facts.csv has no row for it" in unpacked(page) or through.endswith("moved")
+
+
+@pytest.mark.parametrize("settings", [{}, {"preset": "style"}, {"lsa": 2}])
+def test_a_pickled_vectorizer_holds_only_what_was_fitted(settings):
+    texts = ["the patient has the gout", "the patient is well", "he has a cold and is in bed"]
+    vectorizer = tk.Vectorizer(min_df=2, **settings)
+    rows = vectorizer.fit_transform(texts)
+    pickled = pickle.dumps(vectorizer)
+    assert b"gout" not in pickled
+    assert abs(pickle.loads(pickled).transform(texts) - rows).max() < 1e-12

@@ -127,7 +127,7 @@ class Space:
         return counts
 
     def _columns_in(self, counts: Counts) -> Array:
-        if counts.terms is self.counts.terms or counts.terms == self.counts.terms:
+        if len(self) and (counts.terms is self.counts.terms or counts.terms == self.counts.terms):
             return self.columns
         if counts.is_table:
             is_array = isinstance(counts.terms[0], int)

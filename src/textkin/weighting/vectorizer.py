@@ -1,5 +1,6 @@
 """textkin's counting and weighting as a scikit-learn transformer."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,9 @@ from sklearn.utils.validation import check_is_fitted
 from textkin.core.arrays import Matrix
 from textkin.core.errors import TextkinError
 from textkin.core.recipe import CHUNKING, SETTINGS, Recipe, Stage
+from textkin.counting.counts import Counts
 from textkin.reading.read import of_strings
-from textkin.weighting.space import weigh
+from textkin.weighting.space import Space, weigh
 
 _NAMES = [
     name
@@ -39,13 +41,14 @@ class Vectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return sorted(_NAMES)
 
     def fit(self, X: Any, y: Any = None) -> "Vectorizer":
-        self.space_ = weigh(_corpus(X), **self.get_params())
+        self.space_ = _without_texts(weigh(_corpus(X), **self.get_params()))
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Matrix:
         corpus = _corpus(X)
-        self.space_ = weigh(corpus, **self.get_params())
-        return _as_matrix(self.space_.apply(corpus, keep_empty=True) if self.space_.empty else self.space_)
+        space = weigh(corpus, **self.get_params())
+        self.space_ = _without_texts(space)
+        return _as_matrix(space.apply(corpus, keep_empty=True) if space.empty else space)
 
     def transform(self, X: Any) -> Matrix:
         check_is_fitted(self)
@@ -59,6 +62,13 @@ class Vectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
+
+
+def _without_texts(space: Space) -> Space:
+    """Only what was fitted, since a pickled model is often passed on."""
+    counts = Counts(sparse.csr_array((0, 0)), [], pd.DataFrame(), space.counts.recipe)
+    unreduced = None if space.unreduced is None else _without_texts(space.unreduced)
+    return replace(space, matrix=space.matrix[:0].copy(), counts=counts, unreduced=unreduced, empty=())
 
 
 def _corpus(texts: Any) -> Any:
