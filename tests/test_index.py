@@ -65,12 +65,12 @@ def test_every_command_takes_an_index(project, cli, command):
         ["--metadata", "letters.csv", "--stem", "--language", "en", "--stop-words", "stop.txt"],
         command.split(),
     )
-    assert cli("index", "letters", *rules, "-o", "letters/all.textkin").code == 0
+    assert cli("index", "letters", *rules, "-o", "all.textkin").code == 0
     expected = cli(name, "letters", *options, *rules, "--format", "csv")
     assert expected.code == 0, expected.err
-    assert cli(name, "letters/all.textkin", *options, *rules, "--format", "csv").out == expected.out
+    assert cli(name, "all.textkin", *options, *rules, "--format", "csv").out == expected.out
     os.remove("stop.txt")
-    assert cli(name, "letters/all.textkin", *options, "--format", "csv").out == expected.out
+    assert cli(name, "all.textkin", *options, "--format", "csv").out == expected.out
 
 
 def test_a_flag_that_needs_recounting(project, cli):

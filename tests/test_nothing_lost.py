@@ -9,6 +9,8 @@ from test_index import FIXTURES
 from test_report import unpacked
 
 import textkin as tk
+from textkin.cli.main import program
+from textkin.reading.own_output import COMMANDS
 
 POSTS = "id,text\na,cats purr\nb,cats sleep\nc,dogs bark and sleep\n"
 
@@ -101,3 +103,42 @@ def test_a_pickled_vectorizer_holds_only_what_was_fitted(settings):
     pickled = pickle.dumps(vectorizer)
     assert b"gout" not in pickled
     assert abs(pickle.loads(pickled).transform(texts) - rows).max() < 1e-12
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "id"),
+    [
+        ("n.txt", "textkin notes: what I tried\n\nand what came of it", "n"),
+        ("n.txt", "textkin map: it drew\nmy novels", "n"),
+        ("n.txt", "document, said the clerk, and nothing more", "n"),
+        ("n.txt", "document, said the clerk, " * 90, "n"),
+        ("n.txt", "term,rank,and file", "n"),
+        ("n.csv", "document,rank,text\nx,1,some words", "n/x"),
+        ("n.csv", "document,x,y,text\nx,1,2,some words", "n/x"),
+        ("n.json", '[\n{"document": "x", "rank": 1, "text": "some words"}]', "n/x"),
+    ],
+)
+def test_a_text_that_begins_like_a_result_is_read(folder, name, content, id):
+    assert set(tk.read(folder({"a.txt": "one", name: content})).ids) == {"a", id}
+
+
+@pytest.mark.parametrize("suffix", ["txt", "csv", "tsv", "json"])
+@pytest.mark.parametrize(
+    "command", ["neighbors", "distances", "count", "terms", "map", "explain storm wreck", "kwic the"]
+)
+def test_a_result_among_the_texts_is_passed_over_by_name(project, cli, command, suffix):
+    name, *operands = command.split()
+    assert cli(name, "letters", *operands, "-o", f"letters/out.{suffix}").code == 0
+    checkup = tk.check("letters")
+    assert checkup.summary["documents"] == 9
+    assert checkup.findings.values.tolist() == [["skipped", f"out.{suffix}", "taken for textkin's own output"]]
+
+
+def test_every_commands_printout_is_known():
+    assert set(program.commands) <= set(COMMANDS)
+
+
+def test_an_index_among_the_texts_is_passed_over_by_name(project, caplog):
+    tk.index("letters", "letters/all.textkin")
+    assert len(tk.read("letters")) == 9
+    assert "own output: all.textkin" in caplog.text

@@ -73,7 +73,7 @@ def test_related(folder, cli):
         ["bread"],
     )
     assert cli("related", top, "-o", top / "related.json").code == 0
-    assert cli("related", top, "-o", top / "related.json").err == ""
+    assert cli("related", top, "-o", top / "related.json").err.endswith("own output: related.json.\n")
     assert [post["link"] for post in json.loads((top / "related.json").read_text())["blog/gears"]] == [
         "https://example.com/chains"
     ]

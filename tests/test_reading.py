@@ -54,7 +54,9 @@ def test_clutter_is_not_a_document(folder, cli, caplog):
             ]
             assert cli(command, top, *arguments).code == 0
     assert tk.read(top, metadata=top / "meta.txt").ids == ["a", "b"]
-    assert "Skipped" not in caplog.text
+    assert {message.split(", ")[1].split(":")[0] for message in caplog.messages if "Skipped" in message} == {
+        "taken for textkin's own output"
+    }
 
 
 def test_unknown_files_are_named(folder, caplog):

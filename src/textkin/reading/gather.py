@@ -23,6 +23,7 @@ from textkin.reading.rows import numbers_of, numeric_columns, spread_vectors, te
 
 # Files that describe a corpus, or that stylo leaves beside one.
 _NOT_TEXTS = {"README", "LICENSE", "table_with_frequencies", "wordlist", "stylo_config"}
+_EARLIER_RESULT = "taken for textkin's own output"
 
 
 class Gatherer:
@@ -115,8 +116,8 @@ class Gatherer:
             if starts_an_index(head) and file.asked_for and alone:
                 raise TextkinError(f"{file.path} is an index, which has counts and no texts. Open it with tk.load.")
             if is_own_output(head) and not (alone and file.asked_for):
-                return
-            if form is None or _describes_a_corpus(file):
+                self.remarks.append(Remark("skipped", file.name, _EARLIER_RESULT))
+            elif form is None or _describes_a_corpus(file):
                 self.remarks.append(Remark("skipped", file.name, "not taken for a text"))
             elif form.kind != "archive":
                 yield file, form
@@ -156,7 +157,8 @@ class Gatherer:
         is_doubtful = not alone and not file.asked_for and form is not FEED
         table = form.read(file, self.recipe) if file.size or not is_doubtful else None
         if table and is_doubtful and is_own_table(table.names):
-            self._inputs.pop(file.path, None)  # an earlier result may be written over
+            self._inputs.pop(file.path, None)
+            self.remarks.append(Remark("skipped", file.name, _EARLIER_RESULT))
         elif table and (not is_doubtful or (_has_texts(table, self.recipe) and not _is_metadata(file, table, ids))):
             return [self.table(table, "" if alone else file.id + "/", form is FEED)]
         else:

@@ -1,29 +1,61 @@
-"""Recognize what textkin itself wrote, so that a result saved beside the texts is not taken for one."""
+"""Recognize what textkin itself wrote, so that a result saved beside the texts is not taken for one.
+
+Each sign is whole and exact: to pass over a user's text is worse than to read a result.
+"""
 
 import re
 
+from textkin.reading.rows import TEXT_NAMES
+
 TABLE_HEADING = "textkin {command}: "
+COMMANDS = """
+    attribute check compare count dimensions distances evaluate explain groups heatmap index keywords kwic map
+    neighbors network outliers related report rolling show sweep terms tree verify
+""".split()  # noqa: SIM905
+# The first columns of each kind of result.
+_HEADERS = [
+    header.split()
+    for header in (
+        "document rank neighbor distance",
+        "document rank neighbor score",
+        "document rank candidate probability",
+        "document rank term weight",
+        "rank term weight count",
+        "document term count",
+        "term contribution joins parts",
+        "document position left match right",
+        "document group distance",
+        "document x y",
+        "finding document detail",
+        "Source Target Weight Type",
+    )
+]
 _SIGNATURE = re.compile(
     rb"""(\xef\xbb\xbf)?(
-        textkin\ [a-z]+:\                                   # a printed table
-      | \#\ textkin\ (recipe|word\ list)
+        textkin\ (%s):\ [^\n]*\n\r?\n                       # a printed table
+      | \#\ textkin\ (recipe\r?\n|word\ list:)
       | <!doctype\ html><meta\ charset="utf-8"><meta\ name="generator"\ content="textkin">
       | \{\n\ "recipe":\ \{
-      | Source,Target,Weight,Type
-      | document[,\t](position[,\t]left|x[,\t]y|group[,\t]distance)
       | PK[\s\S]{28}textkin\.json
-      | finding[,\t]document[,\t]detail
       | \{\n\ "[^\n]*":\ \[(\],?\n|\n\ \ \{\n\ \ \ "id":(.*\n){3}\ \ \ "score":)  # related posts
-      | (document|term|rank)[,\t](rank|term|contribution)[,\t\r\n]
-      | document[,\t](?P<first>[^,\t\r\n]+)[,\t][^\n]*(\n(?P=first)[,\t]0\.0[,\t]|\Z)  # distances
-      | \[\n\{"(document|term|rank)":\ (?P<id>"[^"]*"|\d+),\ ((?P=id)|"rank"|"term"|"contribution"):
-    )""",
+      # Distances, in which the first text is at 0 from itself. A long first line fills the head.
+      | document[,\t](?P<first>[^,\t\r\n]+)[,\t][^\n]*\n(?P=first)[,\t]0\.0[,\t]
+      | document(?=[^\n]{1000})([,\t][^\s,][^,\t\n]{0,100}){10}
+      | \[\n\{"document":\ (?P<id>"[^"]*"|\d+),\ "?(?P=id)"?:\ 0\.0
+    )"""
+    % "|".join(COMMANDS).encode(),
     re.VERBOSE,
 )
 
 
 def is_own_output(head: bytes) -> bool:
-    return _SIGNATURE.match(head) is not None
+    if _SIGNATURE.match(head):
+        return True
+    if head.startswith(b'[\n{"'):
+        names = re.findall(rb'[{ ]"([^"]*)": ', head.split(b"\n")[1])
+    else:
+        names = re.split(rb"[,\t]", head.removeprefix(b"\xef\xbb\xbf").partition(b"\n")[0].rstrip())
+    return len(names) > 2 and is_own_table([name.decode(errors="replace") for name in names])
 
 
 def starts_an_index(head: bytes) -> bool:
@@ -32,8 +64,6 @@ def starts_an_index(head: bytes) -> bool:
 
 
 def is_own_table(names: list[str]) -> bool:
-    return is_own_output(",".join([*names[:2], ""]).encode(errors="replace")) and names[1] in (
-        "rank",
-        "term",
-        "contribution",
-    )
+    """A user's table may begin as a result does, but then it goes on to the texts."""
+    has_texts = not {name.lower() for name in names}.isdisjoint(TEXT_NAMES)
+    return not has_texts and any(names[: len(header)] == header for header in _HEADERS)
