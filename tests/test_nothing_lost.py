@@ -142,3 +142,13 @@ def test_an_index_among_the_texts_is_passed_over_by_name(project, caplog):
     tk.index("letters", "letters/all.textkin")
     assert len(tk.read("letters")) == 9
     assert "own output: all.textkin" in caplog.text
+
+
+@pytest.mark.parametrize("settings", [{}, {"metadata": "letters.csv"}, {"metadata": "letters.csv", "chunk": 60}])
+def test_a_column_added_to_the_metadata_is_kept(project, settings):
+    corpus = tk.read("letters", **settings)
+    corpus.metadata["era"] = ["early"] * 4 + ["late"] * 5
+    assert set(tk.count(corpus).metadata["era"]) == {"early", "late"}
+    assert corpus.where("era=early").ids == corpus.ids[:4]
+    assert set(tk.index(corpus, "i.textkin", where="era=late").metadata["era"]) == {"late"}
+    assert tk.groups(corpus, "era").table["group"].tolist() == ["early", "late"]

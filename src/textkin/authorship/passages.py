@@ -86,7 +86,7 @@ def passages_of(case: Case, length: int) -> Passages:
         views, numbered = [], case.corpus.listed[[]].reset_index(drop=True)
         for own in rules:
             recipe = replace(case.recipe, chunk=length or case.recipe.chunk, **own)
-            counts = count_corpus(replace(case.corpus, listed=numbered, given=None, recipe=recipe))
+            counts = count_corpus(replace(case.corpus, recipe=recipe).with_metadata(numbered))
             texts = counts.metadata["parent"].to_numpy(int)
             if not length:  # the case has left out the empty chunks
                 numbers = counts.metadata["chunk"].to_numpy(int), case.counts.metadata["chunk"].to_numpy(int)

@@ -81,7 +81,9 @@ def corpus_of(source: Any, settings: dict[str, Any], purpose: str) -> Corpus:
                 facts = (
                     facts.drop_duplicates("parent").set_index("parent").drop(columns="chunk").rename_axis("document")
                 )
-            return replace(corpus.take(corpus.listed.index.get_indexer(facts.index)), recipe=counts.recipe, given=facts)
+            return replace(
+                corpus.take(corpus.listed.index.get_indexer(facts.index)), recipe=counts.recipe
+            ).with_metadata(facts)
     elif (corpus := read(source, **settings)).values is None:
         return corpus
     raise TextkinError(f"{purpose} needs the texts themselves, and this source has none. Give their folder.")

@@ -132,7 +132,7 @@ def _word_vectors(corpus: Corpus, titles: list[str]) -> tuple[Matrix, list[str]]
         _Titled(each.id, each.source, each.recipe, each.format, title=title)
         for each, title in zip(corpus.documents, titles, strict=True)
     ]
-    counts = count_corpus(replace(corpus, documents=titled, recipe=recipe, listed=corpus.metadata))
+    counts = count_corpus(replace(corpus, documents=titled, recipe=recipe))
     if recipe.stop_words is None and counts.terms:
         common = likely_function_words(counts)
         counts = counts.take_columns(

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -50,6 +49,7 @@ class Corpus:
     inputs: Sequence[str] = ()  # the paths of the files it was made from
     remarks: Sequence[Remark] = ()
     sources: Sequence[str] = ()  # as the user named them, if they are files
+    merged: pd.DataFrame | None = None  # `metadata`, once it was asked for: headers take time to read
 
     @property
     def ids(self) -> list[Any]:
@@ -59,8 +59,18 @@ class Corpus:
     def references(self) -> list[str]:
         return [*self.sources, *self.recipe.files().values()]
 
-    @cached_property
+    @property
     def metadata(self) -> pd.DataFrame:
+        """One row a document. Columns that are added to it go with the corpus into every later step."""
+        if self.merged is None:
+            object.__setattr__(self, "merged", self._merge())
+        return self.merged
+
+    def with_metadata(self, metadata: pd.DataFrame) -> "Corpus":
+        """The same texts under these ids and facts alone."""
+        return replace(self, listed=metadata, given=None, merged=metadata)
+
+    def _merge(self) -> pd.DataFrame:
         """The user's table wins over a file's header, which wins over its name."""
         metadata = self.listed
         if any(document.format.has_header for document in self.documents):
@@ -95,6 +105,7 @@ class Corpus:
             self,
             listed=self.listed.iloc[rows],
             given=None if self.given is None else self.given.iloc[rows],
+            merged=None if self.merged is None else self.merged.iloc[rows].copy(),
             documents=[self.documents[row] for row in rows] if self.documents else (),
             values=None if self.values is None else self.values[rows],
         )
