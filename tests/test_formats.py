@@ -172,7 +172,7 @@ def test_dialogue_is_not_a_stylo_table(folder):
 def test_columns_are_asked_for_where_they_are_not_plain(folder):
     long = "word " * 20
     table = folder({"a.csv": f"code,left,right\nx,{long},{long}too\ny,{long},{long}"}) / "a.csv"
-    with pytest.raises(tk.TextkinError, match=r"code, left, right.*--text-column"):
+    with pytest.raises(tk.TextkinError, match=r"code, left, right.*`text_column`"):
         tk.read(table)
     assert texts_of(table, text_column="Right")["x"].endswith("too")
 

@@ -41,7 +41,7 @@ def test_more_terms_than_there_are(caplog):
 
 
 def test_settings_that_leave_no_terms():
-    with pytest.raises(tk.TextkinError, match="No terms are left after --min-df 4"):
+    with pytest.raises(tk.TextkinError, match="No terms are left after min_df=4"):
         chosen(min_df=4)
     with pytest.raises(tk.TextkinError, match="or a share"):
         chosen(max_df=1.0)

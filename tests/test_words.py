@@ -177,12 +177,12 @@ def test_string_table_tells_apart_strings_with_a_long_common_start():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"stem": True}, "--language"),
+        ({"stem": True}, "language="),
         ({"stem": True, "language": "la"}, "no stemmer for Latin"),
         ({"stop_words": "englsh"}, "Did you mean 'english'"),
         ({"stop_words": "missing.txt"}, "no file"),
         ({"token_pattern": "("}, "regular expression"),
-        ({"ngram": "3-1"}, "--ngram"),
+        ({"ngram": "3-1"}, "`ngram`"),
         ({"features": "chars", "stem": True}, "does not apply"),
         ({"stop_words": ["word"]}, "nothing to count"),
         ({"stemm": True}, "Did you mean 'stem'"),

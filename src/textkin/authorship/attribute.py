@@ -14,6 +14,7 @@ from textkin.core.arrays import Array
 from textkin.core.errors import TextkinError
 from textkin.core.recipe import Recipe, Stage, parse_as, takes_settings
 from textkin.core.results import labelled
+from textkin.core.wording import option
 
 NOBODY = "none of these"
 EXPLAINED_RANKS = 3
@@ -39,7 +40,7 @@ def questioned_case(source: Any, label: str, unknown: Any, method: str | None, s
     case = build_case(source, label, unknown, method, settings, or_unlabelled=True)
     if not len(case.questioned):
         raise TextkinError(
-            f"No text is questioned. Give --unknown a label or a folder, or put them in {STYLO_QUESTIONED}/."
+            f"No text is questioned. Give {option('unknown')} a label or a folder, or put them in {STYLO_QUESTIONED}/."
         )
     return case
 

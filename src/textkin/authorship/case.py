@@ -8,8 +8,10 @@ import pandas as pd
 
 from textkin.core import parsers
 from textkin.core.arrays import Array
-from textkin.core.errors import TextkinError, listing, notice, plural
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
 from textkin.core.recipe import Recipe, parse_as
+from textkin.core.wording import listing, option, plural
 from textkin.counting.count import as_counts, corpus_of, count_corpus
 from textkin.counting.counts import Counts
 from textkin.counting.stack import stack
@@ -62,7 +64,8 @@ def build_case(
     method = parse_as("method", METHODS, method or ("nearest" if is_named else "auto"))
     if method == "auto" and is_named:
         raise TextkinError(
-            "--method auto does its own weighting. Leave out --metric, --weight and --preset, or the method."
+            f"{option('method', 'auto')} does its own weighting. Leave out {option('metric')}, "
+            f"{option('weight')} and {option('preset')}, or the method."
         )
     if not (recipe.weight or recipe.preset or recipe.delta or method == "auto" or recipe.features == "tags"):
         if not counts.is_table:

@@ -6,8 +6,9 @@ import numpy as np
 
 from textkin.authorship.case import Case
 from textkin.core.arrays import Array
-from textkin.core.errors import listing, notice, plural
+from textkin.core.notices import notice
 from textkin.core.recipe import Recipe
+from textkin.core.wording import listing, plural
 from textkin.measuring.measure import measure_of
 from textkin.measuring.search import nearest
 from textkin.weighting.space import fit

@@ -13,7 +13,7 @@ from textkin.authorship.case import Case
 from textkin.authorship.judgment import Evidence, Judgment
 from textkin.core import arrays
 from textkin.core.arrays import Array
-from textkin.core.errors import silenced
+from textkin.core.notices import silenced
 from textkin.exploring.centroids import centroid_rows, means
 from textkin.exploring.labels import Labels
 from textkin.measuring.contributions import joins_and_parts

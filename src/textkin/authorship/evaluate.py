@@ -14,9 +14,11 @@ from textkin.authorship.scoring import accuracy_interval, class_scores, f1_inter
 from textkin.core import parsers
 from textkin.core.arrays import Array
 from textkin.core.blocks import tracked
-from textkin.core.errors import TextkinError, listing, notice, plural
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
 from textkin.core.recipe import Stage, parse_as, takes_settings
 from textkin.core.results import Study
+from textkin.core.wording import listing, plural
 from textkin.exploring.labels import confusion_table
 
 LEAVE_ONE_OUT_UP_TO, FOLDS_ABOVE = 150, 10  # works

@@ -13,7 +13,8 @@ from textkin.authorship.judgment import Evidence, Judgment
 from textkin.authorship.passages import Passages, View, length_for, passages_of
 from textkin.core.arrays import Array, Matrix, evenly
 from textkin.core.blocks import map_blocks, slices
-from textkin.core.errors import TextkinError, notice
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
 
 PENALTY = 0.2
 MOST_PASSAGES = 3000  # evenly spaced in each work; the cost grows with the cube of this

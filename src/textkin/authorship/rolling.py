@@ -9,9 +9,11 @@ import pandas as pd
 from textkin.authorship.attribute import NOBODY, judge, questioned_case, recipe_of
 from textkin.authorship.case import build_case
 from textkin.core import parsers
-from textkin.core.errors import TextkinError, listing, silenced
+from textkin.core.errors import TextkinError
+from textkin.core.notices import silenced
 from textkin.core.recipe import Recipe, Stage, parse_as, takes_settings
 from textkin.core.results import labelled
+from textkin.core.wording import listing, option
 from textkin.counting.count import as_counts
 from textkin.counting.locate import Locator
 from textkin.reading.corpus import Corpus, id_index
@@ -40,7 +42,7 @@ def rolling(
     step = max(window // 4, 1) if step is None else parse_as("step", parsers.whole(1), step)
     counts = as_counts(unweighed(source), settings)
     if counts.recipe.chunk:
-        raise TextkinError("rolling cuts the text itself. Leave out --chunk, and give --window.")
+        raise TextkinError(f"rolling cuts the text itself. Leave out {option('chunk')}, and give {option('window')}.")
     whole = questioned_case(counts, label, unknown, method, {})
     if whole.corpus is None:
         raise TextkinError("rolling needs the texts themselves, and this source has none. Give their folder.")
@@ -56,7 +58,7 @@ def rolling(
     starts = np.unique([*range(0, max(words - window, 0), step), max(words - window, 0)])
     if len(starts) > MOST_WINDOWS:
         raise TextkinError(
-            f"That makes {len(starts):,} windows, and the limit is {MOST_WINDOWS:,}. Give a larger --step."
+            f"That makes {len(starts):,} windows, and the limit is {MOST_WINDOWS:,}. Give a larger {option('step')}."
         )
     ends, plain = np.minimum(starts + window, words), replace(counts.recipe, skip_lines=0)
     cuts = np.append(located.piece_starts[located.piece], len(located.text))

@@ -10,9 +10,11 @@ from textkin.authorship.resampled import Experiment
 from textkin.authorship.scoring import class_scores
 from textkin.core import parsers
 from textkin.core.arrays import Array, dense, evenly, require_memory
-from textkin.core.errors import TextkinError, notice, plural, silenced
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice, silenced
 from textkin.core.recipe import Recipe, Stage, parse_as, takes_settings
 from textkin.core.results import labelled
+from textkin.core.wording import option, plural
 from textkin.measuring.distances import distances
 from textkin.weighting.space import fit
 
@@ -51,7 +53,9 @@ def sweep(
     with silenced():
         space = fit(counts.updated({"mfw": sizes[-1], "weight": "count" if counts.is_table else "relative"}))
     if len(space.terms) < sizes[-1]:
-        notice(f"--mfw {sizes[-1]} asks for more than there is. Going up to {plural(len(space.terms), 'term')}.")
+        notice(
+            f"{option('mfw', sizes[-1])} asks for more than there is. Going up to {plural(len(space.terms), 'term')}."
+        )
         sizes = sorted({min(size, len(space.terms)) for size in sizes})
     draws = (
         len(subsets)
@@ -60,7 +64,9 @@ def sweep(
         if share == 1
         else parse_as("iterations", parsers.whole(1), iterations)
     )
-    require_memory((len(space) * len(sizes), draws * (len(cells) + 40)), "Give fewer --iterations or a coarser grid.")
+    require_memory(
+        (len(space) * len(sizes), draws * (len(cells) + 40)), f"Give fewer {option('iterations')} or a coarser grid."
+    )
     masks = [_masks(size, draws, share, subsets, space.recipe.seed) for size in sizes]
     experiment = Experiment(
         dense(space.matrix),
@@ -114,7 +120,7 @@ def _cells(p: Any, metric: Any) -> list[tuple[str, float | None]]:
         p = "0.1:10:0.1"
     powers = [] if p is None else parse_as("p", parsers.series(parsers.power), p)
     if np.inf in powers:
-        raise TextkinError("--p must be finite here. For the limit, give --metric chebyshev.")
+        raise TextkinError(f"{option('p')} must be finite here. For the limit, give {option('metric', 'chebyshev')}.")
     return [
         *(("minkowski", power) for power in powers),
         *((name, _POWER_OF.get(name)) for name in names if name != "minkowski"),

@@ -11,7 +11,8 @@ from textkin.authorship.cautions import cautions
 from textkin.core import parsers
 from textkin.core.arrays import Array, evenly, gathered
 from textkin.core.blocks import tracked
-from textkin.core.errors import TextkinError, notice
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
 from textkin.core.recipe import Stage, parse_as, takes_settings
 from textkin.core.results import labelled
 from textkin.measuring.distances import all_pairs

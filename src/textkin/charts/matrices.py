@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from textkin.charts.theme import CHOSEN, NO_VALUE, Spec, category, data, number, titled, tooltip
-from textkin.core.errors import printable
+from textkin.core.wording import printable
 from textkin.exploring.heatmap import Heatmap
 
 _MOST_NUMBERED = 12  # rows; a larger table has no room for its numbers

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from rich.cells import cell_len
 
-from textkin.core.errors import printable
+from textkin.core.wording import printable
 
 Spec = dict[str, Any]
 

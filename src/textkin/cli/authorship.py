@@ -9,8 +9,8 @@ import textkin as tk
 from textkin.cli.command import command
 from textkin.cli.job import Job, Shown, given
 from textkin.cli.nearness import FILE
-from textkin.core.errors import plural
 from textkin.core.recipe import Stage
+from textkin.core.wording import plural
 from textkin.reading.files import Source, is_source
 
 LABEL = Option(["--label"], metavar="COLUMN", help="The metadata column to learn, such as author. Required.")

@@ -5,8 +5,9 @@ from click import Option
 import textkin as tk
 from textkin.cli.command import command
 from textkin.cli.job import Job, Shown, given
-from textkin.core.errors import plural, silenced
+from textkin.core.notices import silenced
 from textkin.core.recipe import Stage
+from textkin.core.wording import plural
 
 
 @command(Stage.COUNTING, "novels/ --metadata novels.csv")

@@ -8,8 +8,8 @@ import textkin as tk
 from textkin.cli.command import command
 from textkin.cli.job import Job, Shown, given
 from textkin.cli.nearness import ids_in
-from textkin.core.errors import plural
 from textkin.core.recipe import Stage
+from textkin.core.wording import plural
 
 BY_HELP = "A metadata column, or a condition such as 'year<1950'."
 BINS = Option(["--bins"], metavar="N,N", help="Cut a numeric column at these values, or at FIRST:LAST:STEP.")

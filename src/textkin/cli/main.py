@@ -11,7 +11,8 @@ import click
 
 from textkin import __version__
 from textkin.cli import authorship, collection, exploring, nearness, reporting
-from textkin.core.errors import TextkinError, printable, suggestion
+from textkin.core.errors import TextkinError
+from textkin.core.wording import on_command_line, printable, suggestion
 
 
 class _Program(click.Group):
@@ -51,6 +52,7 @@ def main() -> None:
     # Python would not notice Ctrl-C inside a compiled loop. The system does, and only `replacing` has to tidy up.
     handler = signal.getsignal(signal.SIGINT)
     signal.signal(signal.SIGINT, signal.SIG_DFL if handler is signal.default_int_handler else handler)
+    token = on_command_line.set(True)
     try:
         program(prog_name="textkin")
     except TextkinError as error:
@@ -58,6 +60,7 @@ def main() -> None:
     except MemoryError:
         _fail("There is not enough memory for this. Keep fewer terms with --mfw, or fewer texts with --where.")
     finally:
+        on_command_line.reset(token)
         signal.signal(signal.SIGINT, handler)
 
 

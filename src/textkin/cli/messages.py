@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from textkin.core.blocks import on_progress
-from textkin.core.errors import log
+from textkin.core.notices import log
 
 _PATIENCE = 0.7  # seconds before a bar appears
 _LOG_INTERVAL = 5  # seconds between lines, where there is no terminal to draw on

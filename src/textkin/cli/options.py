@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from textkin.core.recipe import SETTINGS, Stage, flag
+from textkin.core.recipe import SETTINGS, Stage
+from textkin.core.wording import flag
 from textkin.writing.formats import FORMATS
 
 

@@ -7,7 +7,8 @@ from contextlib import nullcontext
 
 from textkin.cli.job import Shown
 from textkin.core.atomic import check_target, replacing
-from textkin.core.errors import TextkinError, printable, suggestion
+from textkin.core.errors import TextkinError
+from textkin.core.wording import printable, suggestion
 from textkin.writing.formats import BINARY_FORMATS, CHART_FORMATS
 
 

@@ -11,6 +11,7 @@ from scipy import sparse
 from textkin.core.blocks import map_blocks
 from textkin.core.errors import TextkinError
 from textkin.core.jit import kernel
+from textkin.core.wording import option
 
 _VALUES_A_RUN = 2**17
 
@@ -131,7 +132,7 @@ def dense(matrix: Matrix) -> Array:
         return matrix
     require_memory(
         (matrix.shape[0], matrix.shape[-1] if matrix.ndim == 2 else 1),
-        "Keep fewer terms, for example with --mfw 1000.",
+        f"Keep fewer terms, for example with {option('mfw', 1000)}.",
     )
     return matrix.toarray()
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from functools import cache
 from typing import Any, TypeVar
 
@@ -24,8 +24,13 @@ def map_blocks(
     workers = min(threads or usable_cores(), len(blocks))
     results = []
     pool = ThreadPoolExecutor(max(workers, 1))
+    caller = copy_context()  # so that a thread's notices and messages are the caller's
+
+    def in_a_thread(block: Block) -> Result:
+        return caller.copy().run(function, block)
+
     try:
-        for result in pool.map(function, blocks) if workers > 1 else map(function, blocks):
+        for result in pool.map(in_a_thread, blocks) if workers > 1 else map(function, blocks):
             results.append(result)
             report(label, len(results), len(blocks))
     finally:

@@ -8,7 +8,8 @@ from importlib.metadata import version
 from typing import Any
 
 from textkin.core.blocks import on_progress
-from textkin.core.errors import TextkinError, extra, listing
+from textkin.core.errors import TextkinError, extra
+from textkin.core.wording import listing, on_command_line, option
 
 PATIENCE = 5  # seconds to wait for the scheduler, and then for a first worker
 _WITHOUT_WORKERS = 30  # seconds, in the middle of a job
@@ -19,7 +20,7 @@ _clients: dict[str, Any] = {}
 class Cluster:
     def __init__(self, scheduler: Any) -> None:
         """The scheduler is an address or a `distributed.Client`."""
-        self._dask = extra("distributed", "dask", "--scheduler")
+        self._dask = extra("distributed", "dask", option("scheduler"))
         self._client = scheduler if not isinstance(scheduler, str) else self._connect(scheduler)
         try:
             self._client.wait_for_workers(1, timeout=PATIENCE)
@@ -61,7 +62,10 @@ class Cluster:
         from dask.delayed import delayed
 
         held = [delayed(_Parcel(piece), traverse=False) for piece in pieces]
-        calls = [delayed(_call, pure=False)(function, *(held[number] for number in task)) for task in tasks]
+        calls = [
+            delayed(_call, pure=False)(function, on_command_line.get(), *(held[number] for number in task))
+            for task in tasks
+        ]
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # of a large graph
             pending = dict(zip(self._client.compute(calls), tasks, strict=True))
         report, last_seen = on_progress.get(), time.monotonic()
@@ -91,5 +95,6 @@ class _Parcel:
         self.content = content
 
 
-def _call(function: Callable[..., Any], *parcels: _Parcel) -> Any:
+def _call(function: Callable[..., Any], names_flags: bool, *parcels: _Parcel) -> Any:
+    on_command_line.set(names_flags)
     return function(*(parcel.content for parcel in parcels))

@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numba.core.event
 
-from textkin.core.errors import log
+from textkin.core.notices import log
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

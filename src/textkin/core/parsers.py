@@ -12,8 +12,8 @@ from decimal import Decimal
 from numbers import Real
 from typing import Any
 
-from textkin.core.errors import suggestion
 from textkin.core.languages import LANGUAGES, language_code
+from textkin.core.wording import suggestion
 
 
 def text(value: Any) -> str:

@@ -9,10 +9,11 @@ from enum import IntEnum
 from typing import Any, TypeVar
 
 from textkin.core import parsers
-from textkin.core.errors import AlreadyDone, TextkinError, suggestion
+from textkin.core.errors import AlreadyDone, TextkinError
 from textkin.core.metrics import METRIC_ALIASES, METRICS
 from textkin.core.presets import DEFAULT_PRESET, DELTA_WORDS, PRESETS
 from textkin.core.weights import WEIGHTS
+from textkin.core.wording import option, suggestion
 
 
 class Stage(IntEnum):
@@ -157,12 +158,11 @@ class Recipe:
         for name, value in changes.items():
             stage = SETTINGS[name].stage
             if done and stage <= done and name != "where" and _plain(value) != _plain(getattr(self, name)):
-                error = AlreadyDone(
-                    f"{flag(name)} is a setting for {stage.name.lower()}, which is already done. "
-                    "Start again from the texts to change it."
+                raise AlreadyDone(
+                    f"{option(name)} is a setting for {stage.name.lower()}, which is already done. "
+                    "Start again from the texts to change it.",
+                    name,
                 )
-                error.flag = flag(name)
-                raise error
         if "preset" in changes:
             changes = {"weight": None, "metric": None, "p": None} | changes
         elif "metric" in changes:
@@ -173,9 +173,13 @@ class Recipe:
         """The same run with nothing left implied: it has a weight and a metric."""
         metric = self.metric or ("minkowski" if self.p else None)
         if self.p and metric != "minkowski":
-            raise TextkinError("--p belongs to the minkowski metric. Leave it out, or give --metric minkowski.")
+            raise TextkinError(
+                f"{option('p')} belongs to the minkowski metric. Leave it out, or give {option('metric', 'minkowski')}."
+            )
         if metric == "minkowski" and not self.p:
-            raise TextkinError("The minkowski metric needs its power. Give --p, for example --p 0.5.")
+            raise TextkinError(
+                f"The minkowski metric needs its power. Give {option('p')}, for example {option('p', 0.5)}."
+            )
         is_table = self.features == "columns"
         implied: dict[str, Any] = {"metric": "cosine"}
         if self.delta:
@@ -206,7 +210,9 @@ class Recipe:
         """Counts can be compared only if the same settings decided what a term is."""
         for name, setting in SETTINGS.items():
             if setting.stage == COUNTING and name not in CHUNKING and getattr(self, name) != getattr(other, name):
-                raise TextkinError(f"The new texts were counted with another {flag(name)}. Pass the texts themselves.")
+                raise TextkinError(
+                    f"The new texts were counted with another {option(name)}. Pass the texts themselves."
+                )
 
     def up_to(self, last: Stage) -> "Recipe":
         """Without the settings of later stages, but for those of running."""
@@ -233,17 +239,13 @@ LOCAL = ("threads", "scheduler")  # these change no result, and are never saved
 CHUNKING = ("chunk", "drop_remainder")
 
 
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
 def parse_as(name: str, parse: Callable[[Any], Any], value: Any) -> Any:
     try:
         return parse(value)
     except ValueError as error:
-        raise TextkinError(f"{flag(name)} {error}") from None
+        raise TextkinError(f"{option(name)} {error}") from None
     except TypeError:
-        raise TextkinError(f"{flag(name)} cannot be {value!r}.") from None
+        raise TextkinError(f"{option(name)} cannot be {value!r}.") from None
 
 
 def _parse(name: str, value: Any) -> Any:

@@ -10,8 +10,10 @@ from functools import cache, partial
 from typing import Any
 
 from textkin.core.atomic import check_target, replacing
-from textkin.core.errors import TextkinError, listing, notice, plural
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
 from textkin.core.recipe import LOCAL, SETTINGS, Recipe
+from textkin.core.wording import listing, option, plural
 
 FORMAT = 1
 FIRST_LINE = "# textkin recipe"
@@ -106,7 +108,7 @@ def load_recipe(path: str) -> StoredRecipe:
     except TextkinError as error:
         raise TextkinError(f"The recipe {path} cannot be used: {error}") from None
     except (ValueError, TypeError, AttributeError) as error:
-        raise TextkinError(f"{path} is not a recipe ({error}). Write one with --save-recipe.") from None
+        raise TextkinError(f"{path} is not a recipe ({error}). Write one with {option('save_recipe')}.") from None
 
 
 def _stored(path: str, document: dict[str, Any]) -> StoredRecipe:

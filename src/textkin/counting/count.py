@@ -12,8 +12,10 @@ from scipy import sparse
 
 from textkin.core.arrays import Array, Matrix
 from textkin.core.blocks import map_blocks
-from textkin.core.errors import TextkinError, listing, notice, plural
-from textkin.core.recipe import Stage, flag, takes_settings
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
+from textkin.core.recipe import Stage, takes_settings
+from textkin.core.wording import listing, option, plural
 from textkin.counting.counter import Counter, Tally
 from textkin.counting.counts import Counts
 from textkin.counting.merge import merge
@@ -126,13 +128,13 @@ def _check_features(corpus: Corpus) -> None:
     recipe = corpus.recipe
     if (corpus.values is not None) != (recipe.features == "columns"):
         held = "texts" if corpus.values is None else "numbers"
-        raise TextkinError(f"The source was read as {held}, so --features {recipe.features} does not fit it.")
+        raise TextkinError(f"The source was read as {held}, so {option('features', recipe.features)} does not fit it.")
     text_rules = (*_WORD_RULES, "ngram", "chunk", "token_pattern")
     unfit = {"words": (), "chars": _WORD_RULES, "tags": text_rules, "columns": text_rules}
     named = recipe.named(Stage.COUNTING)
     for name in unfit[recipe.features]:
         if name in named and (name, recipe.features) != ("punctuation", "chars"):
-            raise TextkinError(f"{flag(name)} does not apply to --features {recipe.features}. Leave it out.")
+            raise TextkinError(f"{option(name)} does not apply to {option('features', recipe.features)}. Leave it out.")
 
 
 def _chunk_metadata(metadata: pd.DataFrame, per_text: Array) -> pd.DataFrame:

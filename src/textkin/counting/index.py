@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from textkin.core.arrays import Array
-from textkin.core.errors import NewerFormat, TextkinError, notice, plural
+from textkin.core.errors import NewerFormat, TextkinError
+from textkin.core.notices import notice
 from textkin.core.recipe import Stage, takes_settings
 from textkin.core.recipe_file import versions
+from textkin.core.wording import plural
 from textkin.counting.count import announced, as_counts, count_corpus, counts_of
 from textkin.counting.counts import Counts
 from textkin.counting.index_file import IndexFile

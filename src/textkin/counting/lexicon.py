@@ -10,6 +10,7 @@ from textkin.core.arrays import Array
 from textkin.core.errors import TextkinError
 from textkin.core.languages import LANGUAGES, language_code
 from textkin.core.recipe import Recipe
+from textkin.core.wording import option
 from textkin.counting import tokenizers
 from textkin.counting.characters import CAPITAL, DIGIT, LETTER, SPACE, Characters, lower
 from textkin.counting.strings import StringTable, grown, joined
@@ -130,7 +131,9 @@ def _capitalized(characters: Characters, starts: Array, ends: Array) -> Array:
 def _stemmer(recipe: Recipe) -> Stemmer.Stemmer:
     code = recipe.language or (language_code(recipe.stop_words) if isinstance(recipe.stop_words, str) else None)
     if code is None:
-        raise TextkinError("--stem needs to know the language. Add it, for example --language en.")
+        raise TextkinError(
+            f"{option('stem')} needs to know the language. Add it, for example {option('language', 'en')}."
+        )
     if LANGUAGES[code] not in Stemmer.algorithms():
-        raise TextkinError(f"There is no stemmer for {LANGUAGES[code].title()}. Leave out --stem.")
+        raise TextkinError(f"There is no stemmer for {LANGUAGES[code].title()}. Leave out {option('stem')}.")
     return Stemmer.Stemmer(LANGUAGES[code], 0)  # no cache: each form is stemmed once

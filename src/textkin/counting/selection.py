@@ -6,8 +6,10 @@ from fractions import Fraction
 import numpy as np
 
 from textkin.core.arrays import Array, document_frequencies
-from textkin.core.errors import TextkinError, listing, notice, plural
-from textkin.core.recipe import SETTINGS, Recipe, Stage, flag
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
+from textkin.core.recipe import SETTINGS, Recipe, Stage
+from textkin.core.wording import listing, option, plural
 from textkin.counting import wordlists
 from textkin.counting.counts import Counts
 
@@ -39,10 +41,12 @@ def select(counts: Counts, recipe: Recipe) -> Array:
         kept &= np.isin(np.arange(len(kept)), listed)
     chosen = ranked[kept[ranked]][: recipe.mfw]
     if counts.recipe.mfw and 0 < len(chosen) < counts.recipe.mfw:
-        notice(f"--mfw {counts.recipe.mfw} asks for more than there is. Using all {plural(len(chosen), 'term')}.")
+        notice(
+            f"{option('mfw', counts.recipe.mfw)} asks for more than there is. Using all {plural(len(chosen), 'term')}."
+        )
     if not len(chosen):
         named = [(name, value) for name, value in recipe.named().items() if SETTINGS[name].stage == Stage.SELECTING]
-        flags = " ".join(flag(name) + ("" if value is True else f" {value}") for name, value in named)
+        flags = " ".join(option(name, value) for name, value in named)
         raise TextkinError(f"No terms are left after {flags[:300]}, in {plural(len(counts), 'text')}. Loosen that.")
     return chosen if recipe.vocabulary is None else listed[np.isin(listed, chosen)]
 
@@ -70,13 +74,15 @@ def _documents(limit: int | str, total: int) -> Fraction:
 def _listed(counts: Counts, recipe: Recipe, setting: str) -> Array:
     columns, absent = wordlists.columns_of(wordlists.entries(getattr(recipe, setting)), counts.terms, recipe)
     if absent and (columns or setting == "exclude"):
-        notice(f"The texts lack {plural(len(absent), 'term')} of {flag(setting)}: {listing(absent)}.")
+        notice(f"The texts lack {plural(len(absent), 'term')} of {option(setting)}: {listing(absent)}.")
     return np.array(columns, np.int64)
 
 
 def _are_names(counts: Counts, totals: Array) -> Array:
     if counts.capitals is None or counts.recipe.features != "words":
-        raise TextkinError(f"--drop-names needs words, not --features {counts.recipe.features}. Leave it out.")
+        raise TextkinError(
+            f"{option('drop_names')} needs words, not {option('features', counts.recipe.features)}. Leave it out."
+        )
     capitals = np.bincount(counts.capitals.indices, counts.capitals.data, len(totals))
     if counts.recipe.keep_case:  # The is judged together with the
         number: dict[str, int] = {}

@@ -8,7 +8,8 @@ import pandas as pd
 from scipy import sparse
 
 from textkin.core.arrays import Array, Matrix, dense
-from textkin.core.errors import TextkinError, listing
+from textkin.core.errors import TextkinError
+from textkin.core.wording import listing
 from textkin.counting.counts import Counts
 from textkin.counting.strings import StringTable
 

@@ -12,9 +12,11 @@ from scipy import sparse
 
 from textkin.core.arrays import Array, Matrix, narrowed
 from textkin.core.atomic import check_target
-from textkin.core.errors import AlreadyDone, TextkinError, listing, silenced
+from textkin.core.errors import AlreadyDone, TextkinError
+from textkin.core.notices import silenced
 from textkin.core.recipe import LOCAL, Recipe
 from textkin.core.recipe_file import relative_path, resolved_path, versions
+from textkin.core.wording import command, listing, option
 from textkin.counting.counts import Counts
 from textkin.counting.index_file import IndexFile, write_parts
 from textkin.counting.tags import as_tags, wants_tags
@@ -91,8 +93,8 @@ def load(path: str | os.PathLike[str], **settings: Any) -> Counts:
         return counts.updated(settings | {"stop_words": lists.stop_words, "skip_bad": None})
     except AlreadyDone as error:
         raise TextkinError(
-            f"{error.flag} would need recounting, and {file.path} was counted without this setting. "
-            "Run textkin index with it."
+            f"{option(error.name)} would need recounting, and {file.path} was counted without this setting. "
+            f"Run {command('index')} with it."
         ) from None
 
 
@@ -147,7 +149,7 @@ class _Origin:
         return self._corpus
 
     def _read(self) -> Corpus:
-        texts, advice = self.file.json("texts.json"), "Run textkin index again."
+        texts, advice = self.file.json("texts.json"), f"Run {command('index')} again."
         try:
             with silenced():
                 corpus = read_by([Source(source) for source in self.sources], replace(self.recipe, where=()))

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from textkin.core.errors import TextkinError, suggestion
+from textkin.core.errors import TextkinError
 from textkin.core.languages import LANGUAGES, language_code
 from textkin.core.recipe import Recipe
+from textkin.core.wording import option, suggestion
 from textkin.counting.characters import lower, normalize
 from textkin.counting.counts import Counts
 from textkin.counting.function_words import ENGLISH, ENGLISH_FILLERS
@@ -110,5 +111,7 @@ def _of_language(named: str) -> list[str]:
         return entries(named)
     if code is None or not stopwordsiso.has_lang(code):
         known = [name for code in sorted(stopwordsiso.langs()) for name in (code, LANGUAGES.get(code, code))]
-        raise TextkinError(f"--stop-words {named} is no file, nor a language with a list. {suggestion(named, known)}")
+        raise TextkinError(
+            f"{option('stop_words', named)} is no file, nor a language with a list. {suggestion(named, known)}"
+        )
     return sorted(stopwordsiso.stopwords(code))

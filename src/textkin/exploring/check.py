@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from textkin.core.arrays import dense
-from textkin.core.errors import plural, silenced
+from textkin.core.notices import silenced
 from textkin.core.recipe import Recipe, Stage, takes_settings
 from textkin.core.results import labelled
+from textkin.core.wording import option, plural
 from textkin.counting.count import as_counts, corpus_of, count_corpus
 from textkin.counting.counts import Counts
 from textkin.counting.stored import is_index
@@ -84,7 +85,7 @@ def check_counts(corpus: Corpus, counts: Counts) -> Checkup:
             if length < short or not length
         ]
         remarks += [
-            Remark("encoding", each.id, f"read as {each.encoding}; if accents look wrong, give --encoding")
+            Remark("encoding", each.id, f"read as {each.encoding}; if accents look wrong, give {option('encoding')}")
             for each in corpus.documents
             if each.encoding and not each.encoding.startswith("utf")
         ]

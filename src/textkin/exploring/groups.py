@@ -9,10 +9,12 @@ import pandas as pd
 from textkin.core import parsers
 from textkin.core.arrays import Array, dense, require_memory
 from textkin.core.blocks import map_blocks, slices
-from textkin.core.errors import TextkinError, listing, notice, plural
+from textkin.core.errors import TextkinError
 from textkin.core.jit import summing_kernel
+from textkin.core.notices import notice
 from textkin.core.recipe import Stage, parse_as, takes_settings
 from textkin.core.results import Study
+from textkin.core.wording import listing, option, plural
 from textkin.counting import wordlists
 from textkin.exploring.centroids import centroid_rows, means, membership
 from textkin.exploring.labels import Labels, confusion_table, labelled_rows, labels_of
@@ -62,9 +64,11 @@ def groups(
         )
     if (labels.sizes == 1).all():
         raise TextkinError(
-            f"No two texts have the same {labels.title}. Choose another column, or group it with --bins."
+            f"No two texts have the same {labels.title}. Choose another column, or group it with {option('bins')}."
         )
-    require_memory((len(labels.names),) * 2, "Choose a column with fewer groups, or use --bins.", cell_bytes=64)
+    require_memory(
+        (len(labels.names),) * 2, f"Choose a column with fewer groups, or use {option('bins')}.", cell_bytes=64
+    )
     if lone := [name for name, size in zip(labels.names, labels.sizes, strict=True) if size == 1]:
         notice(f"Only one text is in {plural(len(lone), 'group')}, so no neighbor can share it: {listing(lone)}.")
     measure = measure_of(space)

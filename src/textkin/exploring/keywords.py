@@ -12,6 +12,7 @@ from textkin.core.arrays import Array, document_frequencies
 from textkin.core.errors import TextkinError
 from textkin.core.recipe import Stage, parse_as, takes_settings
 from textkin.core.results import labelled
+from textkin.core.wording import option
 from textkin.counting.count import as_counts, corpus_of
 from textkin.counting.counts import Counts
 from textkin.counting.selection import select
@@ -49,7 +50,8 @@ def keywords(
     labels = labels_of(counts.metadata, by, bins)
     if group is None and len(labels.names) != 2:
         raise TextkinError(
-            f"{labels.title} has {len(labels.names)} groups. Name one with --group: {', '.join(labels.names[:12])}."
+            f"{labels.title} has {len(labels.names)} groups. Name one with {option('group')}: "
+            f"{', '.join(labels.names[:12])}."
         )
     own = 0 if group is None else labels.code(group)
     rows = labelled_rows(labels, counts.metadata.index)
@@ -57,7 +59,10 @@ def keywords(
         rows[labels.codes[rows] != own] if against is None else np.flatnonzero(labels.codes == labels.code(against))
     )
     if not len(others) or labels.codes[others[0]] == own:
-        raise TextkinError(f"There is no other group to set {labels.names[own]!r} against. Check --by and --against.")
+        raise TextkinError(
+            f"There is no other group to set {labels.names[own]!r} against. "
+            f"Check {option('by')} and {option('against')}."
+        )
     sides = np.flatnonzero(labels.codes == own), others
     columns = np.sort(select(counts.take(np.concatenate(sides)), counts.recipe))
     a, b = (counts.take(side) for side in sides)

@@ -12,9 +12,11 @@ import pandas as pd
 
 from textkin.core import parsers
 from textkin.core.blocks import map_blocks
-from textkin.core.errors import TextkinError, notice
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
 from textkin.core.recipe import Stage, parse_as, takes_settings
 from textkin.core.results import labelled
+from textkin.core.wording import option
 from textkin.counting.count import corpus_of
 from textkin.counting.locate import Locator, occurrences
 from textkin.reading.corpus import find_row
@@ -37,7 +39,9 @@ def kwic(source: Any, term: str, *, only: Any = None, width: int = 50, **setting
     # A stem as textkin prints it may change if it is stemmed again, so both forms are looked for.
     forms = {tuple(rules.tokens_of_query(term)), *([tuple(term.split())] if recipe.stem else [])} - {()}
     if not rules.tokens_of_query(term):
-        raise TextkinError(f"{term!r} is not counted with these settings. Check --stop-words and --punctuation.")
+        raise TextkinError(
+            f"{term!r} is not counted with these settings. Check {option('stop_words')} and {option('punctuation')}."
+        )
     per_thread = threading.local()
 
     def search(batch: Sequence[Document]) -> list[tuple[Any, ...]]:

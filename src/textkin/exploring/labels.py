@@ -11,8 +11,10 @@ import pandas as pd
 
 from textkin.core import parsers
 from textkin.core.arrays import Array
-from textkin.core.errors import TextkinError, listing, notice, plural, suggestion
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
 from textkin.core.recipe import parse_as
+from textkin.core.wording import listing, plural, suggestion
 from textkin.reading import where
 from textkin.reading.grid import cell_text, find_name, folded
 from textkin.reading.values import MISSING

@@ -9,9 +9,11 @@ import pandas as pd
 from textkin.core import arrays, parsers
 from textkin.core.arrays import Array
 from textkin.core.eigen import leading, singular_vectors
-from textkin.core.errors import TextkinError, listing, notice, plural, suggestion
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
 from textkin.core.recipe import Stage, parse_as, takes_settings
 from textkin.core.results import Study
+from textkin.core.wording import listing, option, plural, suggestion
 from textkin.counting import wordlists
 from textkin.exploring import tsne
 from textkin.exploring.labels import labels_of
@@ -59,9 +61,9 @@ def map(
     method = parse_as("method", parsers.one_of(["mds", "pca", "tsne"]), method)
     space = weigh(source, **settings)
     if (x is None) != (y is None):
-        raise TextkinError("A map has two axes. Give both --x and --y.")
+        raise TextkinError(f"A map has two axes. Give both {option('x')} and {option('y')}.")
     if centroids and color is None:
-        raise TextkinError("--centroids needs groups. Add --color COLUMN.")
+        raise TextkinError(f"{option('centroids')} needs groups. Add {option('color', 'COLUMN')}.")
     if len(space) < 2:
         raise TextkinError("A map needs at least two texts. Give a folder with more.")
     measure, explained, loadings = measure_of(space), None, None
@@ -134,7 +136,7 @@ def _pca(space: Space) -> tuple[Array, Array, pd.DataFrame]:
 def _tsne(space: Space, measure: Measure) -> Array:
     size = len(space)
     if size < 5:
-        raise TextkinError(f"t-SNE needs at least five texts, and there are {size}. Use --method mds.")
+        raise TextkinError(f"t-SNE needs at least five texts, and there are {size}. Use {option('method', 'mds')}.")
     perplexity = min(30, max(size // 10, 3), (size - 2) // 3)
     found, distances = nearest_rows(space, measure, 3 * perplexity + 1)
     start = _pca(space)[0] + np.random.default_rng(space.recipe.seed).normal(0, 1e-9, (size, 2))

@@ -11,6 +11,7 @@ from textkin.core.arrays import Array, dense_row
 from textkin.core.errors import TextkinError
 from textkin.core.recipe import Stage, parse_as, takes_settings
 from textkin.core.results import Study
+from textkin.core.wording import option
 from textkin.exploring.centroids import centroid_rows, means
 from textkin.exploring.groups import labelled_space
 from textkin.exploring.labels import Labels
@@ -55,14 +56,18 @@ def outliers(
     )
     space = weigh(source, **settings)
     if by is None and (centroid or among or sort == "neighbors"):
-        raise TextkinError("--centroid, --among and --sort neighbors need groups. Add --by COLUMN.")
+        raise TextkinError(
+            f"{option('centroid')}, {option('among')} and {option('sort', 'neighbors')} need groups. "
+            f"Add {option('by', 'COLUMN')}."
+        )
     space, labels = (
         (space, Labels("", ["all"], np.zeros(len(space), int))) if by is None else labelled_space(space, by, bins)
     )
     measure = measure_of(space)
     if by is None and measure.is_cosine and space.scaling.weight.standardize:
         raise TextkinError(
-            "The mean of all z-scores is 0, which has no direction. Add --by, or use --metric euclidean."
+            f"The mean of all z-scores is 0, which has no direction. Add {option('by')}, "
+            f"or use {option('metric', 'euclidean')}."
         )
     distances = all_pairs(measure, measure.rows, centroid_rows(space, measure, labels))
     targets = labels.codes if centroid is None else np.full(len(space), labels.code(centroid))

@@ -8,8 +8,9 @@ import numpy as np
 
 from textkin.core import parsers
 from textkin.core.blocks import tracked
-from textkin.core.errors import notice, plural, silenced
+from textkin.core.notices import notice, silenced
 from textkin.core.recipe import parse_as
+from textkin.core.wording import plural
 from textkin.counting.count import as_counts
 from textkin.counting.counts import Counts
 from textkin.counting.selection import select

@@ -10,9 +10,11 @@ from scipy import sparse
 
 from textkin.core import arrays, parsers
 from textkin.core.arrays import Matrix
-from textkin.core.errors import TextkinError, listing, notice, plural, silenced
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice, silenced
 from textkin.core.recipe import Stage, parse_as, takes_settings
 from textkin.core.results import labelled
+from textkin.core.wording import listing, plural
 from textkin.counting.count import corpus_of, count_corpus
 from textkin.counting.counts import Counts
 from textkin.counting.tags import count_tags

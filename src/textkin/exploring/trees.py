@@ -14,6 +14,7 @@ from textkin.core.arrays import Array
 from textkin.core.errors import TextkinError
 from textkin.core.recipe import Stage, parse_as, takes_settings
 from textkin.core.results import Study
+from textkin.core.wording import option
 from textkin.exploring.hierarchy import Hierarchy, consensus
 from textkin.exploring.labels import Labels, confusion_table, labels_of
 from textkin.exploring.ranges import spaces
@@ -58,7 +59,7 @@ def tree(
     of labels unless given.
     """
     if not 0.5 <= strength <= 1:
-        raise TextkinError(f"--strength takes a share from 0.5 to 1, not {strength}.")
+        raise TextkinError(f"{option('strength')} takes a share from 0.5 to 1, not {strength}.")
     count, series = spaces(source, mfw, culling, settings)
     method = parse_as("linkage", LINKAGES, linkage or ("ward" if count == 1 else "ward-stylo"))
     space = next(series)
@@ -71,7 +72,10 @@ def tree(
         merges = linkage_of(distances_by_id(space), method)
         shape = Hierarchy.of_linkage(merges)
     elif clusters or kmeans:
-        raise TextkinError("A consensus tree cannot be cut into clusters. Give one --mfw, or leave out --clusters.")
+        raise TextkinError(
+            f"A consensus tree cannot be cut into clusters. Give one {option('mfw')}, "
+            f"or leave out {option('clusters')}."
+        )
     else:
         each_tree = (Hierarchy.of_linkage(linkage_of(distances_by_id(each), method)) for each in chain([space], series))
         shape = consensus(each_tree, len(space), strength)
@@ -95,7 +99,7 @@ def tree(
 
 
 def distances_by_id(space: Space) -> Array:
-    arrays.require_memory((len(space),) * 2, "Take fewer texts with --where.", cell_bytes=16)
+    arrays.require_memory((len(space),) * 2, f"Take fewer texts with {option('where')}.", cell_bytes=16)
     measure = measure_of(space)
     rows = measure.rows.take(space.by_id)
     return all_pairs(measure, rows, rows)
@@ -112,7 +116,10 @@ def linkage_of(distances: Array, method: str) -> Array:
 
 def _flat(space: Space, merges: Array, count: int, kmeans: bool) -> Array:
     if not 1 <= count <= len(space):
-        raise TextkinError(f"Give --clusters a number from 1 to {len(space)}, the number of texts, or give --label.")
+        raise TextkinError(
+            f"Give {option('clusters')} a number from 1 to {len(space)}, the number of texts, "
+            f"or give {option('label')}."
+        )
     if not kmeans:
         by_step = np.column_stack([merges[:, :2], np.arange(len(merges)), merges[:, 3]])  # tied heights are cut too
         return scipy_hierarchy.fcluster(by_step, count, "maxclust")

@@ -11,6 +11,7 @@ from textkin.core.arrays import Array, require_memory
 from textkin.core.blocks import slices, tracked
 from textkin.core.recipe import Stage, takes_settings
 from textkin.core.results import labelled
+from textkin.core.wording import option
 from textkin.measuring.measure import Measure, measure_of
 from textkin.measuring.remote import is_remote, over_blocks
 from textkin.measuring.steps import Rows
@@ -71,7 +72,7 @@ def distance_blocks(source: Any, against: Any = None, **settings: Any) -> Distan
 
 def all_pairs(measure: Measure, a: Rows, b: Rows) -> Array:
     shape = len(a.sizes), len(b.sizes)
-    require_memory(shape, "Use neighbors, which never holds all pairs, or name a few texts with --only.")
+    require_memory(shape, f"Use neighbors, which never holds all pairs, or name a few texts with {option('only')}.")
     if shape[1] < FEW_ROWS <= shape[0] and not measure.function:  # a few rows against many is the fast way round
         return all_pairs(measure, b, a).T
     out = np.empty(shape)

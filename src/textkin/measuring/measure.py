@@ -11,8 +11,10 @@ from scipy import sparse
 from textkin.core import arrays
 from textkin.core.arrays import Array, Matrix
 from textkin.core.blocks import map_blocks, slices
-from textkin.core.errors import TextkinError, notice
+from textkin.core.errors import TextkinError
 from textkin.core.metrics import METRICS, Kernel, Metric
+from textkin.core.notices import notice
+from textkin.core.wording import option
 from textkin.measuring.kernels import loops
 from textkin.measuring.steps import FINISH, PREPARE, SIMILARITY, Rows
 from textkin.weighting.space import Space
@@ -109,9 +111,11 @@ def _bind(space: Space) -> Measure:
 def _check_values(space: Space, metric: Metric) -> None:
     name = space.recipe.metric
     if (metric.needs_amounts or metric.prepare == "presence") and space.scaling.weight.standardize:
-        raise TextkinError(f"{name} compares amounts, and z-scores are not amounts. Add --weight relative.")
+        raise TextkinError(
+            f"{name} compares amounts, and z-scores are not amounts. Add {option('weight', 'relative')}."
+        )
     if metric.needs_amounts and arrays.stored(space.matrix).min(initial=0) < 0:
-        raise TextkinError(f"{name} compares amounts, and some values are negative. Try --metric cosine.")
+        raise TextkinError(f"{name} compares amounts, and some values are negative. Try {option('metric', 'cosine')}.")
 
 
 def _root_could_overflow(matrices: list[Matrix], p: float) -> bool:

@@ -8,9 +8,11 @@ import pandas as pd
 
 from textkin.core import parsers
 from textkin.core.arrays import gathered
-from textkin.core.errors import TextkinError, listing, notice, plural
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
 from textkin.core.recipe import Stage, parse_as, takes_settings
 from textkin.core.results import labelled
+from textkin.core.wording import listing, option, plural
 from textkin.counting.tags import count_tags
 from textkin.measuring.measure import measure_of
 from textkin.measuring.percentile import percentiles
@@ -41,7 +43,7 @@ def neighbors(
     With `chunk`, `other_texts` keeps a passage from finding those of its own text.
     """
     if sum(query is not None for query in (to, text, file, tags)) > 1:
-        raise TextkinError("Give one query: --to, --text, --file or --tags.")
+        raise TextkinError(f"Give one query: {option('to')}, {option('text')}, {option('file')} or {option('tags')}.")
     wanted = DEFAULT_K if k is None else parse_as("k", parsers.whole(1), k)
     space = weigh(source, **settings | ({} if tags is None else {"features": "tags"}))
     if space.recipe.features == "tags" and text is not None:
@@ -58,7 +60,7 @@ def neighbors(
         names = space.metadata.index if rows is None else space.metadata.index[rows]
         found, distances = nearest_rows(space, measure, wanted, rows, other_texts)
     if k is not None and wanted > found.shape[1]:
-        notice(f"-k {wanted} asks for more than there is. Showing all {plural(found.shape[1], 'neighbor')}.")
+        notice(f"{option('k', wanted)} asks for more than there is. Showing all {plural(found.shape[1], 'neighbor')}.")
 
     columns = {
         "document": names.repeat(found.shape[1]),
@@ -76,7 +78,7 @@ def neighbors(
 
 def _placed(space: Space, text: Any, file: Any) -> Space:
     if text is not None and space.counts.is_table:
-        raise TextkinError("A table of numbers cannot be searched by text. Name a row with --to.")
+        raise TextkinError(f"A table of numbers cannot be searched by text. Name a row with {option('to')}.")
     # A query is one text, however the corpus was cut, and a typed one has no title to skip.
     rules = replace(space.counts.recipe, chunk=None, skip_lines=space.recipe.skip_lines if text is None else 0)
     new = space.apply(file if text is None else {"query": text} if isinstance(text, str) else text, rules)

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from textkin.core.arrays import Array, require_memory
 from textkin.core.errors import TextkinError
+from textkin.core.wording import option
 from textkin.measuring.heaps import Heaps, tied
 from textkin.measuring.measure import Measure
 from textkin.measuring.remote import is_remote, over_blocks
@@ -39,7 +40,7 @@ def nearest(
     """
     own_texts, known_texts = texts or (np.full(len(queries.sizes), -1), np.zeros(len(by_id), np.int64))
     available = len(by_id) - (np.bincount(known_texts).max() if texts else 0)
-    require_memory((len(own_texts), k), "Ask for fewer neighbors with -k.", cell_bytes=120)
+    require_memory((len(own_texts), k), f"Ask for fewer neighbors with {option('k')}.", cell_bytes=120)
     ranks = np.empty_like(by_id)
     ranks[by_id] = np.arange(len(by_id))
     known = measure.rows

@@ -7,7 +7,7 @@ import numpy as np
 from textkin.core import arrays
 from textkin.core.arrays import Array
 from textkin.core.blocks import tracked
-from textkin.core.errors import silenced
+from textkin.core.notices import silenced
 from textkin.measuring.measure import measure_of
 from textkin.measuring.search import nearest_rows
 from textkin.weighting.space import Space

@@ -9,8 +9,9 @@ import pandas as pd
 
 from textkin.core.arrays import Array, Matrix
 from textkin.core.blocks import map_blocks
-from textkin.core.errors import TextkinError, listing, plural, suggestion
+from textkin.core.errors import TextkinError
 from textkin.core.recipe import Recipe, Stage
+from textkin.core.wording import listing, plural, suggestion
 from textkin.reading.documents import Document
 from textkin.reading.files import split_suffix
 from textkin.reading.grid import folded

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bs4.dammit import UnicodeDammit
 
 from textkin.core.errors import TextkinError
+from textkin.core.wording import option
 
 
 class Decoded(NamedTuple):
@@ -22,9 +23,9 @@ def decode(raw: bytes, origin: str, encoding: str | None = None, is_html: bool =
     text, found = result.unicode_markup or "", result.original_encoding or "utf-8"
     if "\0" in text:
         raise TextkinError(
-            f"{origin} is a binary file, not text. Move it away or give --skip-bad; if it is text, "
-            "name its encoding, for example --encoding utf-16-le."
+            f"{origin} is a binary file, not text. Move it away or give {option('skip_bad', True)}; if it is text, "
+            f"name its encoding, for example {option('encoding', 'utf-16-le')}."
         )
     if encoding and text and result.tried_encodings[0][0] != found:
-        raise TextkinError(f"{origin} is not {encoding} text. Leave out --encoding, or name another.")
+        raise TextkinError(f"{origin} is not {encoding} text. Leave out {option('encoding')}, or name another.")
     return Decoded(text, found, result.markup)

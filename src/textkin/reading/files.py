@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from textkin.core.errors import TextkinError, suggestion
+from textkin.core.errors import TextkinError
+from textkin.core.wording import suggestion
 
 LARGEST_FILE = 2**31 - 2**20  # counts and lengths are 32-bit numbers
 _CLUTTER = re.compile(r"^(\.|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$|Icon\r$)|~$", re.IGNORECASE)

@@ -8,8 +8,10 @@ from dataclasses import replace
 import pandas as pd
 
 from textkin.core.blocks import map_blocks
-from textkin.core.errors import TextkinError, listing, notice, plural
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
 from textkin.core.recipe import Recipe
+from textkin.core.wording import listing, option, plural
 from textkin.reading.arrays import checked_matrix
 from textkin.reading.corpus import Corpus, Remark, id_index
 from textkin.reading.documents import Document
@@ -51,7 +53,7 @@ class Gatherer:
             tables = [entry for entry in entries if entry[1].kind == "table"]
             entries = tables or [(file, CSV) for file, _ in entries if file.asked_for]
             if len(entries) != 1:
-                raise TextkinError("--features columns reads one table. Give its file as the source.")
+                raise TextkinError(f"{option('features', 'columns')} reads one table. Give its file as the source.")
 
         documents = [Document(file.id, file, self.recipe, form) for file, form in entries if form.kind == "document"]
         parts = [self._of_documents(self._readable(documents))] if documents else []
@@ -137,7 +139,9 @@ class Gatherer:
     def _skip(self, file: File, error: TextkinError) -> None:
         if not self.recipe.skip_bad:
             raise error
-        self.remarks.append(Remark("unreadable", file.name, str(error).replace(", or give --skip-bad", "")))
+        self.remarks.append(
+            Remark("unreadable", file.name, str(error).replace(f", or give {option('skip_bad', True)}", ""))
+        )
 
     def _readable(self, documents: list[Document]) -> list[Document]:
         if not self.recipe.skip_bad:
@@ -162,7 +166,9 @@ class Gatherer:
         elif table and (not is_doubtful or (_has_texts(table, self.recipe) and not _is_metadata(file, table, ids))):
             return [self.table(table, "" if alone else file.id + "/", form is FEED)]
         else:
-            self.remarks.append(Remark("skipped", file.name, "not a table of texts (for metadata, give --metadata)"))
+            self.remarks.append(
+                Remark("skipped", file.name, f"not a table of texts (for metadata, give {option('metadata')})")
+            )
         return []
 
     def _announce(self) -> None:

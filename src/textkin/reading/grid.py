@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from textkin.core.errors import TextkinError, suggestion
+from textkin.core.errors import TextkinError
+from textkin.core.wording import suggestion
 
 
 @dataclass(frozen=True)

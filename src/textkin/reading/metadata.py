@@ -6,7 +6,9 @@ from collections.abc import Callable, Collection
 import numpy as np
 import pandas as pd
 
-from textkin.core.errors import TextkinError, listing, notice, plural
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
+from textkin.core.wording import listing, option, plural
 from textkin.reading.files import split_suffix
 from textkin.reading.grid import Table, find_name, folded
 from textkin.reading.values import typed
@@ -39,13 +41,14 @@ def columns_of(table: Table, left_out: Collection[int]) -> pd.DataFrame:
 def join(table: Table, index: pd.Index, id_column: str | None) -> tuple[pd.DataFrame, list[str], list[str]]:
     """The table's rows in the documents' order, the ids that have no row, and the keys that have no text."""
     ids = [str(each) for each in index.tolist()]
-    position = table.position(id_column, "--id-column") if id_column else _id_position(table, ids)
+    position = table.position(id_column, option("id_column")) if id_column else _id_position(table, ids)
     keys = table.texts(position)
     rows = _match(table, keys, ids)
     if (rows < 0).all():
         raise TextkinError(
             f"No row of {table.origin} matches a text. The texts' ids are {listing(ids, 3)}; "
-            f"its column {table.names[position]!r} has {listing(keys, 3)}. Name the right one with --id-column."
+            f"its column {table.names[position]!r} has {listing(keys, 3)}. "
+            f"Name the right one with {option('id_column')}."
         )
     if without := [each for each, row in zip(ids, rows, strict=True) if row < 0]:
         notice(f"{table.origin} has no row for {plural(len(without), 'text')}: {listing(without)}.")

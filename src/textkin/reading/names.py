@@ -4,7 +4,9 @@ import re
 
 import pandas as pd
 
-from textkin.core.errors import TextkinError, listing, notice, plural
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
+from textkin.core.wording import listing, option, plural
 from textkin.reading.values import typed
 
 
@@ -22,9 +24,11 @@ def metadata_of_names(index: pd.Index, pattern: str | None) -> pd.DataFrame:
     matches = [rule.fullmatch(each) for each in (ids if "/" in pattern else names)]
     missed = [each for each, match in zip(ids, matches, strict=True) if not match]
     if len(missed) == len(ids):
-        raise TextkinError(f"--name-pattern {pattern} fits no name. The names look like this: {listing(ids, 3)}.")
+        raise TextkinError(
+            f"{option('name_pattern', pattern)} fits no name. The names look like this: {listing(ids, 3)}."
+        )
     if missed:
-        notice(f"--name-pattern {pattern} does not fit {plural(len(missed), 'name')}: {listing(missed)}.")
+        notice(f"{option('name_pattern', pattern)} does not fit {plural(len(missed), 'name')}: {listing(missed)}.")
     frame = pd.DataFrame(columns, index)
     for group, name in enumerate(fields, 1):
         frame[name] = typed(pd.Series([match[group] if match else None for match in matches], index, object))
@@ -34,5 +38,5 @@ def metadata_of_names(index: pd.Index, pattern: str | None) -> pd.DataFrame:
 def _compile(pattern: str) -> tuple[re.Pattern[str], list[str]]:
     parts = re.split(r"\{([^{}]+)\}", re.sub(r"(?<=\})\.[A-Za-z]\w{1,4}$", "", pattern))  # ids have no extension
     if len(parts) == 1:
-        raise TextkinError(f"--name-pattern {pattern} names no column. Write it as '{{author}}_{{title}}'.")
+        raise TextkinError(f"{option('name_pattern', pattern)} names no column. Write it as '{{author}}_{{title}}'.")
     return re.compile("([^/]+?)".join(map(re.escape, parts[::2]))), parts[1::2]

@@ -11,8 +11,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textkin.core.errors import TextkinError, silenced
+from textkin.core.errors import TextkinError
+from textkin.core.notices import silenced
 from textkin.core.recipe import Recipe, Stage, takes_settings
+from textkin.core.wording import option
 from textkin.reading.arrays import checked_matrix
 from textkin.reading.corpus import Corpus, Remark, id_index
 from textkin.reading.documents import Document
@@ -126,7 +128,7 @@ def of_strings(texts: list[tuple[Any, Any]], recipe: Recipe) -> Corpus:
     if not texts:
         raise TextkinError("The source holds no texts. Give at least one.")
     if recipe.features == "columns":
-        raise TextkinError("--features columns needs a table of numbers, and these are texts.")
+        raise TextkinError(f"{option('features', 'columns')} needs a table of numbers, and these are texts.")
     for key, text in texts:
         if not isinstance(text, str) and cell_text(text):
             raise TextkinError(f"Text {key!r} is {type(text).__name__}, not a string. Give each text as a string.")

@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from textkin.core.arrays import Array
-from textkin.core.errors import TextkinError, listing, notice
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
 from textkin.core.recipe import Recipe
+from textkin.core.wording import listing, option
 from textkin.reading.grid import Table, find_name, folded
 from textkin.reading.metadata import ID_NAMES, columns_of
 from textkin.reading.values import MISSING, is_number, numbers
@@ -20,7 +22,7 @@ TEXT_NAMES = ("text", "content", "body", "full_text", "content_text", "contents"
 def text_position(table: Table, recipe: Recipe) -> int | None:
     """The column of texts, if one was named or it is plain which it is."""
     if recipe.text_column:
-        return table.position(recipe.text_column, "--text-column")
+        return table.position(recipe.text_column, option("text_column"))
     lengths = {}  # the mean length of a cell, for each column that is not numeric
     for position in range(min(len(table.names), 200)):
         sample = [cell for cell in table.column(position).iloc[:500].tolist() if isinstance(cell, str) and cell]
@@ -54,10 +56,10 @@ def texts_of(table: Table, recipe: Recipe, id_column: str | None) -> tuple[list[
     if text is None:
         raise TextkinError(
             f"It is not plain which column of {table.origin} holds the texts: {listing(table.names, 12)}. "
-            "Name it with --text-column, or give --features columns for a table of numbers."
+            f"Name it with {option('text_column')}, or give {option('features', 'columns')} for a table of numbers."
         )
     if id_column:
-        key: int | None = table.position(id_column, "--id-column")
+        key: int | None = table.position(id_column, option("id_column"))
     else:
         key = _id_position(table, text)
     ids = None if key is None else _ids(table, key)
@@ -81,12 +83,14 @@ def _is_key(table: Table, position: int) -> bool:
 def _ids(table: Table, position: int) -> list[str]:
     ids = [cell.strip() for cell in table.texts(position)]
     if "" in ids:
-        raise TextkinError(f"{table.place(ids.index(''))} has no id. Fill it in, or name another --id-column.")
+        raise TextkinError(
+            f"{table.place(ids.index(''))} has no id. Fill it in, or name another {option('id_column')}."
+        )
     if len(set(ids)) < len(ids):
         repeated = Counter(ids).most_common(1)[0][0]
         raise TextkinError(
             f"{table.place(ids.index(repeated, ids.index(repeated) + 1))} repeats the id {repeated!r}. "
-            "Give each row its own, or name another --id-column."
+            f"Give each row its own, or name another {option('id_column')}."
         )
     return ids
 
@@ -98,7 +102,7 @@ def numbers_of(table: Table, id_column: str | None) -> tuple[list[str] | None, A
         table = replace(table, cells=table.cells.iloc[:-1])
     table = spread_vectors(table)
     is_numeric = numeric_columns(table)
-    key = table.position(id_column, "--id-column") if id_column else None
+    key = table.position(id_column, option("id_column")) if id_column else None
     is_named = find_name(table.names[0], ("id", "doc_id", "document", "")) is not None
     if key is None and (is_named or not is_numeric[0]):
         # Labels such as a species may come first and repeat; then the rows are numbered.
@@ -106,7 +110,9 @@ def numbers_of(table: Table, id_column: str | None) -> tuple[list[str] | None, A
         key = None if is_label else 0
     features = [position for position, numeric in enumerate(is_numeric) if numeric and position != key]
     if not features:
-        raise TextkinError(f"{table.origin} has no column of numbers. For texts, leave out --features columns.")
+        raise TextkinError(
+            f"{table.origin} has no column of numbers. For texts, leave out {option('features', 'columns')}."
+        )
     names = table.names
     if len(features) > 1 and all(is_number(names[p]) and not names[p].isdecimal() for p in features[:5]):
         notice(f"The first row of {table.origin} looks like numbers, and was taken as its header.")

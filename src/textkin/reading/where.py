@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 
 from textkin.core.arrays import Array
-from textkin.core.errors import TextkinError, listing, notice, plural, suggestion
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
+from textkin.core.wording import listing, option, plural, suggestion
 from textkin.reading.grid import cell_text, find_name, folded
 from textkin.reading.values import dates, is_number, numbers, year_in
 
@@ -23,7 +25,9 @@ def column(metadata: pd.DataFrame, name: str) -> pd.Series:
         return metadata[found]
     if folded(name) in ("id", "document"):
         return metadata.index.to_series(name="document")
-    hint = suggestion(name, metadata.columns) if len(metadata.columns) else "Add some with --metadata FILE."
+    hint = (
+        suggestion(name, metadata.columns) if len(metadata.columns) else f"Add some with {option('metadata', 'FILE')}."
+    )
     raise TextkinError(f"The metadata has no column {name!r}. {hint}")
 
 
@@ -33,7 +37,7 @@ def matching(metadata: pd.DataFrame, conditions: Sequence[str]) -> Array:
     for condition in conditions:
         kept &= meets(metadata, condition).fillna(False).to_numpy(bool)
     if not kept.any():
-        raise TextkinError(f"No text matches --where {' and '.join(conditions)}. Loosen the condition.")
+        raise TextkinError(f"No text matches {option('where', ' and '.join(conditions))}. Loosen the condition.")
     return np.flatnonzero(kept)
 
 
@@ -78,9 +82,9 @@ def _key(value: Any) -> str:
 def _in_order(values: pd.Series, wanted: str) -> tuple[pd.Series, Any]:
     """The column and the limit, both as numbers or both as days."""
     origin = f"Column {values.name}"
-    if is_number(wanted) and not np.isnan(limit := numbers([wanted], "--where")[0]):
+    if is_number(wanted) and not np.isnan(limit := numbers([wanted], option("where"))[0]):
         return pd.Series(as_numbers(values)), limit
-    limit = dates([wanted], "--where")[0]
+    limit = dates([wanted], option("where"))[0]
     if pd.isna(limit):
         raise TextkinError(f"< and > compare numbers or dates such as 1999-12-31, and {wanted!r} is neither.")
     return dates([cell_text(cell).strip() for cell in values.tolist()], origin), limit

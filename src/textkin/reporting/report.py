@@ -13,9 +13,11 @@ from textkin.authorship.case import build_case
 from textkin.charts import bars, spreads, theme
 from textkin.core.arrays import evenly
 from textkin.core.atomic import check_target, replacing
-from textkin.core.errors import TextkinError, notice, silenced
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice, silenced
 from textkin.core.recipe import SETTINGS, Stage, takes_settings
 from textkin.core.recipe_file import load_recipe
+from textkin.core.wording import option
 from textkin.counting.count import as_counts, corpus_of
 from textkin.counting.counts import Counts
 from textkin.exploring.check import check
@@ -60,7 +62,7 @@ def report(
     `unknown` texts. `no_passages` leaves out every excerpt.
     """
     if unknown is not None and label is None:
-        raise TextkinError("--unknown needs to know what to attribute. Add --label COLUMN.")
+        raise TextkinError(f"{option('unknown')} needs to know what to attribute. Add {option('label', 'COLUMN')}.")
     counts = as_counts(unweighed(source), settings)
     spaces, notes = _spaces(counts, recipes)
     first = next(iter(spaces.values()))
@@ -80,7 +82,7 @@ def report(
         and _add_excerpts(list(spaces.values()), texts, notes)
     )
     if has_excerpts:
-        notice("The page holds excerpts of the texts. For texts in copyright, give --no-passages.")
+        notice(f"The page holds excerpts of the texts. For texts in copyright, give {option('no_passages', True)}.")
     corpus = {
         "title": title,
         "ids": [str(id) for id in first.ids],

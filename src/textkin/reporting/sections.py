@@ -13,6 +13,7 @@ from textkin.charts import dendrogram, matrices, points, spreads, verdicts
 from textkin.charts.theme import Spec, shading
 from textkin.core.arrays import evenly
 from textkin.core.errors import TextkinError
+from textkin.core.wording import option
 from textkin.exploring import maps
 from textkin.exploring.groups import groups
 from textkin.exploring.heatmap import heatmap
@@ -117,7 +118,8 @@ def _heatmap(space: Space, thinned: str) -> list[Block]:
 def _groups(space: Space, by: str | None) -> list[Block]:
     if by is None:
         raise TextkinError(
-            "No metadata column sorts these texts into groups. Make the report with --metadata to compare groups."
+            "No metadata column sorts these texts into groups. "
+            f"Make the report with {option('metadata')} to compare groups."
         )
     found = groups(space, by)
     how = (

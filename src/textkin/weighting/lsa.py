@@ -6,8 +6,10 @@ import numpy as np
 
 from textkin.core.arrays import Array, Matrix
 from textkin.core.eigen import singular_vectors
-from textkin.core.errors import TextkinError, notice, plural
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
 from textkin.core.recipe import Recipe
+from textkin.core.wording import option, plural
 
 AUTO_UP_TO, AUTO_ABOVE = 2000, 200  # up to this many documents `auto` looks at the spectrum; above, it takes this
 
@@ -32,10 +34,13 @@ def fit_reduction(weights: Matrix, recipe: Recipe) -> Reduction:
     wanted = None if by_spectrum else AUTO_ABOVE if recipe.lsa == "auto" else int(recipe.lsa or 0)
     values, right_vectors = singular_vectors(weights, wanted, recipe.seed, recipe.threads)
     if not len(values):
-        raise TextkinError("Every weight is 0, so there is nothing for --lsa to reduce. Add texts, or change --weight.")
+        raise TextkinError(
+            f"Every weight is 0, so there is nothing for {option('lsa')} to reduce. Add texts, "
+            f"or change {option('weight')}."
+        )
     kept = int(np.searchsorted(values.cumsum(), values.sum() / 2, "right")) + 1 if by_spectrum else len(values)
     if by_spectrum:  # on one dimension every cosine is ±1
         kept = min(max(kept, 2), len(values))
     elif recipe.lsa != "auto" and kept < int(wanted or 0):
-        notice(f"--lsa {wanted} asks for more than there is. Using all {plural(kept, 'dimension')}.")
+        notice(f"{option('lsa', wanted)} asks for more than there is. Using all {plural(kept, 'dimension')}.")
     return Reduction(values[:kept], right_vectors(kept), not recipe.lsa_unscaled)

@@ -11,6 +11,7 @@ from textkin.core.arrays import Array, Matrix
 from textkin.core.blocks import map_blocks
 from textkin.core.errors import TextkinError
 from textkin.core.weights import Weight
+from textkin.core.wording import option
 from textkin.weighting.damping import Damping, fit_damping
 
 BM25_K1, BM25_B = 1.2, 0.75
@@ -118,7 +119,9 @@ class Scaling:
             return arrays.mapped(counts, lambda values: (values != 0).astype(np.float64))
         values = arrays.stored(counts)
         if self.is_table and (values < 0).any():
-            raise TextkinError("This weight needs counts, and the table has negative values. Use --weight zscore.")
+            raise TextkinError(
+                f"This weight needs counts, and the table has negative values. Use {option('weight', 'zscore')}."
+            )
         if step == "log" and not self.is_table:
             return arrays.with_values(counts, np.log(values) + 1)
         if step == "log":  # below 1, which only a table has, the curve goes straight down to 0

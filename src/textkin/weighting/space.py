@@ -10,10 +10,12 @@ import pandas as pd
 from scipy import sparse
 
 from textkin.core.arrays import Array, Matrix, dense
-from textkin.core.errors import TextkinError, listing, notice, plural
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
 from textkin.core.recipe import Recipe, Stage, takes_settings
 from textkin.core.results import labelled
 from textkin.core.weights import WEIGHTS, Weight
+from textkin.core.wording import listing, option, plural
 from textkin.counting.count import as_counts, count_corpus
 from textkin.counting.counts import Counts
 from textkin.counting.selection import select
@@ -213,7 +215,9 @@ def without_empty(counts: Counts) -> tuple[Counts, tuple[Any, ...]]:
 def _announced(space: Space) -> Space:
     named = space.counts.recipe
     if named.delta and not named.mfw and space.recipe.mfw:
-        notice(f"{named.metric} takes the {space.recipe.mfw} most frequent words unless --mfw says otherwise.")
+        notice(
+            f"{named.metric} takes the {space.recipe.mfw} most frequent words unless {option('mfw')} says otherwise."
+        )
     if space.scaling.weight.standardize and len(space) < 3:
         notice("Z-scores say how a text differs from the others, and mean little for fewer than three texts.")
     if sparse.issparse(space.matrix) and not space.counts.is_table:

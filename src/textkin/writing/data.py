@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import pandas as pd
 
-from textkin.core.errors import printable
+from textkin.core.wording import printable
 
 _CELLS_AT_ONCE = 2**18
 _FORMULA = re.compile(r"\s*[=+\-@].|[\t\r]", re.DOTALL)

@@ -5,6 +5,7 @@ import os
 from textkin.core import parsers
 from textkin.core.errors import TextkinError
 from textkin.core.recipe import parse_as
+from textkin.core.wording import option
 
 CHART_FORMATS = ("png", "svg", "pdf", "html")
 FORMATS = ("table", "csv", "tsv", "json", "xlsx", "parquet", *CHART_FORMATS, "newick", "stylo", "wordlist")
@@ -21,5 +22,7 @@ def format_for(named: str | None, path: str | None) -> str:
     ending = os.path.splitext(name)[1][1:]
     ending = _BY_ENDING.get(ending, ending)
     if ending not in (*FORMATS, "", "txt"):
-        raise TextkinError(f"The format of {path} is not plain from its name. Add --format {'|'.join(FORMATS)}.")
+        raise TextkinError(
+            f"The format of {path} is not plain from its name. Add {option('format', '|'.join(FORMATS))}."
+        )
     return ending if ending in FORMATS else _BY_FILE_NAME.get(name, "table")

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from rich.cells import cell_len, set_cell_size
 
-from textkin.core.errors import printable
+from textkin.core.wording import option, printable
 
 _LONGEST_FACT = 40
 _GAP = "  "
@@ -34,7 +34,7 @@ def table_lines(frame: pd.DataFrame, essential: int | None = None, width: int | 
     for row in zip(*columns, strict=True):
         yield _GAP.join(row).rstrip()
     if hidden:
-        yield f"(--format csv also has: {', '.join(hidden)})"
+        yield f"({option('format')} csv also has: {', '.join(hidden)})"
 
 
 def _fitted(cell: str, own: int, size: int, is_number: bool) -> str:

@@ -15,6 +15,7 @@ from functools import partial
 from typing import Any, BinaryIO
 
 from textkin.core.errors import TextkinError
+from textkin.core.wording import option
 from textkin.reading.files import LARGEST_FILE, File, clean_name, held, is_clutter
 
 DEEPEST = 3  # archives within archives
@@ -54,7 +55,9 @@ def _as_damage(origin: str, kind: str) -> Iterator[None]:
         yield
     except _DAMAGE as error:
         problem = "it needs a password" if "password" in str(error) else str(error).strip("\"'").split("\n")[0]
-        raise TextkinError(f"{origin} cannot be read as {kind}: {problem}. Save it anew, or give --skip-bad.") from None
+        raise TextkinError(
+            f"{origin} cannot be read as {kind}: {problem}. Save it anew, or give {option('skip_bad', True)}."
+        ) from None
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import pandas as pd
 
 from textkin.core.errors import TextkinError
 from textkin.core.recipe import Recipe
+from textkin.core.wording import option
 from textkin.reading.decoding import decode
 from textkin.reading.files import File
 from textkin.reading.grid import Table, find_name, table_of_frame
@@ -28,7 +29,8 @@ def read_json(file: File, recipe: Recipe) -> Table:
         rows = [_flat(record) for record in records]
     except json.JSONDecodeError as error:
         raise TextkinError(
-            f"{file.path}, line {error.lineno}: this is not JSON: {error.msg}. Mend it, or give --skip-bad."
+            f"{file.path}, line {error.lineno}: this is not JSON: {error.msg}. Mend it, "
+            f"or give {option('skip_bad', True)}."
         ) from None
     except (RecursionError, ValueError):
         raise TextkinError(

@@ -10,6 +10,7 @@ import yaml
 
 from textkin.core.errors import TextkinError
 from textkin.core.recipe import Recipe
+from textkin.core.wording import option
 from textkin.reading.content import Content
 from textkin.reading.decoding import decode
 from textkin.reading.files import File
@@ -50,7 +51,8 @@ def _split(text: str, origin: str) -> tuple[dict[str, Any], str]:
         line = (mark.line + 1 if mark else int(within[1]) if within else 1) + bool(found)
         problem = getattr(error, "problem", None) or error
         raise TextkinError(
-            f"{origin}, line {line}: the front matter is not usable: {problem}. Mend it, or give --skip-bad."
+            f"{origin}, line {line}: the front matter is not usable: {problem}. Mend it, "
+            f"or give {option('skip_bad', True)}."
         ) from None
     if not isinstance(matter, dict | None):  # a rule across the page, and no front matter
         return {}, text

@@ -8,6 +8,7 @@ import pypdfium2
 
 from textkin.core.errors import TextkinError
 from textkin.core.recipe import Recipe
+from textkin.core.wording import option
 from textkin.reading.content import Content
 from textkin.reading.files import File
 
@@ -23,11 +24,12 @@ def read_pdf(file: File, recipe: Recipe) -> Content:
     except pypdfium2.PdfiumError as error:
         problem = "it needs a password" if "password" in str(error).lower() else "it is damaged"
         raise TextkinError(
-            f"{file.path} cannot be read as a PDF: {problem}. Save it anew, or give --skip-bad."
+            f"{file.path} cannot be read as a PDF: {problem}. Save it anew, or give {option('skip_bad', True)}."
         ) from None
     if sum(bool(page.strip()) for page in pages) * 10 < len(pages) or not pages:
         raise TextkinError(
-            f"{file.path} has no text layer, and may be a scan. Run it through OCR first, or give --skip-bad."
+            f"{file.path} has no text layer, and may be a scan. Run it through OCR first, "
+            f"or give {option('skip_bad', True)}."
         )
     # PDFium marks a hyphen that broke a word at the end of a line.
     text = re.sub(r"[\x02\ufffe](\r\n)?", "", "\n".join(pages)).replace("\0", " ")

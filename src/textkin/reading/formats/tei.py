@@ -7,6 +7,7 @@ from typing import Any
 from lxml import etree
 
 from textkin.core.recipe import Recipe
+from textkin.core.wording import option
 from textkin.reading.content import Content
 from textkin.reading.decoding import decode
 from textkin.reading.files import File
@@ -44,7 +45,7 @@ def read_xml(file: File, recipe: Recipe) -> Content:
         roles = _choosing(tuple(re.findall(r"//(?:\w+:)?(\w+)", recipe.select)))
     elif recipe.select:
         roles, is_changed = _choosing(()), True
-        found = search(root, recipe.select, "--select")
+        found = search(root, recipe.select, option("select"))
         if any(isinstance(node, str) for node in found):
             return Content("\n".join(map(string_of, found)).encode(), fields, decoded.encoding)
         _choose(found)

@@ -6,8 +6,10 @@ import zipfile
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from textkin.core.errors import TextkinError, listing, notice
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
 from textkin.core.recipe import Recipe
+from textkin.core.wording import listing
 from textkin.reading.files import File
 from textkin.reading.formats.archives import opened_zip
 from textkin.reading.grid import Table, cell_text, table_of_rows

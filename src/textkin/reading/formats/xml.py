@@ -8,6 +8,7 @@ from typing import Any
 from lxml import etree
 
 from textkin.core.errors import TextkinError
+from textkin.core.wording import option
 from textkin.reading.formats.markup import DEEPEST
 
 _ENTITY = re.compile(rb"<!\[CDATA\[.*?\]\]>|&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z]\w*);", re.DOTALL)
@@ -47,7 +48,8 @@ def parse_xml(markup: bytes, origin: str, encoding: str | None = None) -> Any:
         problem += " (outside entities are never read)"
     line += markup.count(b"\n", 0, len(markup) - len(start))
     raise TextkinError(
-        f"{origin}, line {line}: this is not usable XML: {problem.strip()}. Mend it, or give --skip-bad."
+        f"{origin}, line {line}: this is not usable XML: {problem.strip()}. Mend it, "
+        f"or give {option('skip_bad', True)}."
     )
 
 
@@ -86,8 +88,8 @@ def extra_fields(root: Any, declarations: Sequence[str]) -> dict[str, str | None
     for declaration in declarations:
         name, equals, path = declaration.partition("=")
         if not equals or not re.fullmatch(r"[\w .-]+", name):
-            raise TextkinError(f"--field {declaration} needs a name and an XPath, as in genre=//genre.")
-        fields[name.strip()] = next(filter(None, map(string_of, search(root, path, "--field"))), None)
+            raise TextkinError(f"{option('field', declaration)} needs a name and an XPath, as in genre=//genre.")
+        fields[name.strip()] = next(filter(None, map(string_of, search(root, path, option("field")))), None)
     return fields
 
 

@@ -1,0 +1,51 @@
+"""The phrases that messages share. A setting is named as its reader would type it: as a keyword, or as a flag."""
+
+import re
+from collections.abc import Collection, Iterable
+from contextvars import ContextVar
+from difflib import get_close_matches
+from itertools import islice
+
+on_command_line = ContextVar("on_command_line", default=False)
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def flag(name: str) -> str:
+    return "-k" if name == "k" else "--" + name.replace("_", "-")
+
+
+def option(name: str, value: object = None) -> str:
+    """`mfw=100` in Python, and `--mfw 100` on the command line. A switch has the value True."""
+    if not on_command_line.get():
+        return f"`{name}`" if value is None else f"{name}={value!r}"
+    return flag(name) if value is None or value is True else f"{flag(name)} {value}"
+
+
+def command(name: str) -> str:
+    return f"textkin {name}" if on_command_line.get() else f"tk.{name}"
+
+
+def printable(text: str) -> str:
+    """The text on one line, with nothing in it that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return _CONTROLS.sub(lambda found: " " if found[0] in "\t\n\r" else ascii(found[0])[1:-1], text)
+
+
+def listing(names: Collection[object], most: int = 8) -> str:
+    shown = ", ".join(str(name) for name in islice(names, most))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def suggestion(typed: object, known: Iterable[object]) -> str:
+    """A sentence that offers the known names nearest to a mistyped one, or else lists them."""
+    names = {str(name).casefold(): str(name) for name in known}
+    wanted = str(typed).casefold()
+    close = get_close_matches(wanted, names, n=3) or [name for name in names if wanted in name][:3]
+    if close:
+        return f"Did you mean {' or '.join(repr(names[name]) for name in close)}?"
+    return f"Choose from: {listing(names.values(), 24)}." if names else "There are none."
