@@ -7,7 +7,7 @@ import click
 
 import textkin as tk
 from textkin.cli.main import program
-from textkin.core.recipe import SETTINGS
+from textkin.core.settings import SETTINGS
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 

@@ -10,8 +10,8 @@ from icu4py.breakers import WordBreaker
 from sklearn.feature_extraction.text import CountVectorizer
 
 import textkin as tk
-from textkin.counting import counter
-from textkin.counting.strings import StringTable
+from textkin.tokenizing import stream
+from textkin.tokenizing.strings import StringTable
 
 FRAGMENTS = [
     *"abcXYZ019éłßσЖжאבعرकिाँ漢字日本語かなカナ한글ไทย",
@@ -158,7 +158,7 @@ def test_batches_threads_and_a_full_cache_change_nothing(monkeypatch):
     texts = random_texts(3, 200)
     expected = tk.count(texts, ngram="1-2", threads=1)
     monkeypatch.setattr("textkin.counting.count._BATCH_BYTES", 300)
-    monkeypatch.setattr(counter, "_PIECE_MEMORY", 500)
+    monkeypatch.setattr(stream, "_PIECE_MEMORY", 500)
     counts = tk.count(texts, ngram="1-2", threads=4)
     assert counts.terms == expected.terms == sorted(expected.terms)
     assert (counts.matrix != expected.matrix).nnz == (counts.capitals != expected.capitals).nnz == 0

@@ -12,8 +12,9 @@ from textkin.authorship.judgment import Judgment
 from textkin.core import parsers
 from textkin.core.arrays import Array
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import Recipe, Stage, parse_as, takes_settings
+from textkin.core.recipe import Recipe, parse_as, takes_settings
 from textkin.core.results import labelled
+from textkin.core.settings import Stage
 from textkin.core.wording import option
 
 NOBODY = "none of these"

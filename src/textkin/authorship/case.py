@@ -17,9 +17,10 @@ from textkin.counting.counts import Counts
 from textkin.counting.stack import stack
 from textkin.counting.stored import is_index
 from textkin.exploring.labels import Labels, labels_of
-from textkin.reading.corpus import Corpus, find_row
+from textkin.reading.corpus import Corpus
 from textkin.reading.files import is_source
 from textkin.reading.grid import find_name
+from textkin.reading.ids import find_row
 from textkin.reading.read import read_alike
 from textkin.weighting.space import unweighed, without_empty
 

@@ -16,8 +16,9 @@ from textkin.core.arrays import Array
 from textkin.core.blocks import tracked
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
-from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.recipe import parse_as, takes_settings
 from textkin.core.results import Study
+from textkin.core.settings import Stage
 from textkin.core.wording import listing, plural
 from textkin.exploring.labels import confusion_table
 

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from textkin.authorship.case import Case
 from textkin.core.arrays import Array, Matrix
-from textkin.core.recipe import CHUNKING, Stage
+from textkin.core.settings import CHUNKING, Stage
 from textkin.counting.count import count_corpus
 from textkin.counting.counts import Counts
 from textkin.counting.selection import is_selective, select

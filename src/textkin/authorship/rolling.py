@@ -1,6 +1,5 @@
 """`rolling`: attribute a window that slides along one text."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,13 +10,14 @@ from textkin.authorship.case import build_case
 from textkin.core import parsers
 from textkin.core.errors import TextkinError
 from textkin.core.notices import silenced
-from textkin.core.recipe import Recipe, Stage, parse_as, takes_settings
+from textkin.core.recipe import parse_as, takes_settings
 from textkin.core.results import labelled
+from textkin.core.settings import Reading, Stage
 from textkin.core.wording import listing, option
 from textkin.counting.count import as_counts
-from textkin.counting.locate import Locator
 from textkin.reading.corpus import Corpus, id_index
 from textkin.reading.documents import Document
+from textkin.tokenizing.tokens import words_of
 from textkin.weighting.space import unweighed
 
 MOST_WINDOWS = 5000
@@ -51,22 +51,20 @@ def rolling(
             f"rolling follows one text, and these are several: {listing(whole.ids[whole.questioned])}. Name one."
         )
     name = whole.ids[whole.questioned[0]]
-    located = Locator(Recipe(language=counts.recipe.language)).locate(
-        whole.corpus.documents[whole.questioned[0]].utf8()
-    )
-    words = len(located.terms)
+    tokens = words_of(counts.recipe.counting, whole.corpus.documents[whole.questioned[0]].utf8())
+    words = len(tokens.word_starts)
     starts = np.unique([*range(0, max(words - window, 0), step), max(words - window, 0)])
     if len(starts) > MOST_WINDOWS:
         raise TextkinError(
             f"That makes {len(starts):,} windows, and the limit is {MOST_WINDOWS:,}. Give a larger {option('step')}."
         )
-    ends, plain = np.minimum(starts + window, words), replace(counts.recipe, skip_lines=0)
-    cuts = np.append(located.piece_starts[located.piece], len(located.text))
+    ends = np.minimum(starts + window, words)
+    cuts = np.append(tokens.word_starts, len(tokens.text))
     documents = [
-        Document(f"{start:012}", located.text[cuts[start] : cuts[end]].decode(), plain)
+        Document(f"{start:012}", tokens.text[cuts[start] : cuts[end]].decode(), Reading())
         for start, end in zip(starts, ends, strict=True)
     ]
-    windows = Corpus(pd.DataFrame(index=id_index([each.id for each in documents])), plain, documents)
+    windows = Corpus(pd.DataFrame(index=id_index([each.id for each in documents])), counts.recipe, documents)
     known = counts.take(np.flatnonzero(counts.metadata.index.isin(whole.ids[whole.known])))
     with silenced():
         case = build_case(known, label, windows, method, {})

@@ -13,8 +13,9 @@ from textkin.core.arrays import Array, evenly, gathered
 from textkin.core.blocks import tracked
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
-from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.recipe import parse_as, takes_settings
 from textkin.core.results import labelled
+from textkin.core.settings import Stage
 from textkin.measuring.distances import all_pairs
 from textkin.measuring.measure import measure_of
 from textkin.weighting.space import fit

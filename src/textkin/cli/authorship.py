@@ -9,7 +9,7 @@ import textkin as tk
 from textkin.cli.command import command
 from textkin.cli.job import Job, Shown, given
 from textkin.cli.nearness import FILE
-from textkin.core.recipe import Stage
+from textkin.core.settings import Stage
 from textkin.core.wording import plural
 from textkin.reading.files import Source, is_source
 

@@ -6,7 +6,7 @@ import textkin as tk
 from textkin.cli.command import command
 from textkin.cli.job import Job, Shown, given
 from textkin.core.notices import silenced
-from textkin.core.recipe import Stage
+from textkin.core.settings import Stage
 from textkin.core.wording import plural
 
 

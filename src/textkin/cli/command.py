@@ -11,7 +11,7 @@ from click.core import ParameterSource
 from textkin.cli.job import Job, Shown
 from textkin.cli.options import GroupedCommand, shared_options
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import SETTINGS, Stage
+from textkin.core.settings import SETTINGS, Stage
 from textkin.core.wording import flag
 from textkin.writing.formats import format_for
 

@@ -8,7 +8,7 @@ import textkin as tk
 from textkin.cli.command import command
 from textkin.cli.job import Job, Shown, given
 from textkin.cli.nearness import ids_in
-from textkin.core.recipe import Stage
+from textkin.core.settings import Stage
 from textkin.core.wording import plural
 
 BY_HELP = "A metadata column, or a condition such as 'year<1950'."

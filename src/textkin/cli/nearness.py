@@ -9,7 +9,7 @@ from click import Path as PathType
 import textkin as tk
 from textkin.cli.command import command
 from textkin.cli.job import Job, Shown
-from textkin.core.recipe import Stage
+from textkin.core.settings import Stage
 from textkin.writing.formats import STREAMED_FORMATS
 
 _STREAMED_FROM = 4000  # texts

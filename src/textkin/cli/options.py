@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from textkin.core.recipe import SETTINGS, Stage
+from textkin.core.settings import SETTINGS, Stage
 from textkin.core.wording import flag
 from textkin.writing.formats import FORMATS
 

@@ -9,7 +9,7 @@ import textkin as tk
 from textkin.cli.authorship import UNKNOWN, questioned
 from textkin.cli.command import command
 from textkin.cli.job import Job, Shown, given
-from textkin.core.recipe import Stage
+from textkin.core.settings import Stage
 
 
 @command(

@@ -12,7 +12,8 @@ from typing import Any
 from textkin.core.atomic import check_target, replacing
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
-from textkin.core.recipe import LOCAL, SETTINGS, Recipe
+from textkin.core.recipe import Recipe
+from textkin.core.settings import LOCAL, SETTINGS
 from textkin.core.wording import listing, option, plural
 
 FORMAT = 1

@@ -14,7 +14,8 @@ from textkin.core.arrays import Array, Matrix
 from textkin.core.blocks import map_blocks
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
-from textkin.core.recipe import Stage, takes_settings
+from textkin.core.recipe import takes_settings
+from textkin.core.settings import Stage
 from textkin.core.wording import listing, option, plural
 from textkin.counting.counter import Counter, Tally
 from textkin.counting.counts import Counts
@@ -26,6 +27,7 @@ from textkin.counting.tags import as_tags, count_tags, wants_tags
 from textkin.counting.wordlists import stop_words
 from textkin.reading.corpus import Corpus
 from textkin.reading.documents import Document, batches
+from textkin.reading.ids import passage_id
 from textkin.reading.read import read
 from textkin.reading.tags import tag_sets
 
@@ -102,12 +104,12 @@ def count_corpus(corpus: Corpus) -> Counts:
         counts = count_on_cluster(corpus, count_corpus)
         starts = np.flatnonzero(counts.metadata["chunk"] == 1) if recipe.chunk else np.arange(len(counts))
         return counts_of(corpus, counts.terms, counts.matrix, counts.capitals, np.diff(starts, append=len(counts)))
-    stops = stop_words(recipe)
+    stops = stop_words(recipe.counting)
     per_thread, one_reader = threading.local(), threading.Lock()
 
     def count_batch(documents: Sequence[Document]) -> Tally:
         if not hasattr(per_thread, "counter"):
-            per_thread.counter = Counter(recipe, stops)
+            per_thread.counter = Counter(recipe.counting, stops)
         # Threads that each make many short system calls spend their time handing the GIL to and fro.
         with one_reader if len(documents) > _MANY_FILES else nullcontext():
             texts = [document.utf8() for document in documents]
@@ -142,7 +144,7 @@ def _chunk_metadata(metadata: pd.DataFrame, per_text: Array) -> pd.DataFrame:
     chunks = metadata.iloc[np.repeat(np.arange(len(metadata)), per_text)]
     sizes = per_text.tolist()
     ids = [
-        f"{parent}#{number:0{len(str(size))}}"
+        passage_id(parent, number, size)
         for parent, size in zip(metadata.index.tolist(), sizes, strict=True)
         for number in range(1, size + 1)
     ]

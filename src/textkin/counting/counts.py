@@ -12,8 +12,9 @@ from scipy import sparse
 from textkin.core.arrays import Array, Matrix
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
-from textkin.core.recipe import Recipe, Stage
+from textkin.core.recipe import Recipe
 from textkin.core.results import labelled
+from textkin.core.settings import Stage
 from textkin.core.wording import plural
 from textkin.reading.corpus import Corpus, describe
 from textkin.reading.where import matching

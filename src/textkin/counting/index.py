@@ -10,8 +10,9 @@ import pandas as pd
 from textkin.core.arrays import Array
 from textkin.core.errors import NewerFormat, TextkinError
 from textkin.core.notices import notice
-from textkin.core.recipe import Stage, takes_settings
+from textkin.core.recipe import takes_settings
 from textkin.core.recipe_file import versions
+from textkin.core.settings import Stage
 from textkin.core.wording import plural
 from textkin.counting.count import announced, as_counts, count_corpus, counts_of
 from textkin.counting.counts import Counts

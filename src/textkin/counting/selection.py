@@ -8,7 +8,8 @@ import numpy as np
 from textkin.core.arrays import Array, document_frequencies
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
-from textkin.core.recipe import SETTINGS, Recipe, Stage
+from textkin.core.recipe import Recipe
+from textkin.core.settings import SETTINGS, Stage
 from textkin.core.wording import listing, option, plural
 from textkin.counting import wordlists
 from textkin.counting.counts import Counts

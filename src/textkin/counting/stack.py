@@ -11,7 +11,7 @@ from textkin.core.arrays import Array, Matrix, dense
 from textkin.core.errors import TextkinError
 from textkin.core.wording import listing
 from textkin.counting.counts import Counts
-from textkin.counting.strings import StringTable
+from textkin.tokenizing.strings import StringTable
 
 
 def stack(parts: Sequence[Counts]) -> Counts:

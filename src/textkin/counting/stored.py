@@ -14,8 +14,9 @@ from textkin.core.arrays import Array, Matrix, narrowed
 from textkin.core.atomic import check_target
 from textkin.core.errors import AlreadyDone, TextkinError
 from textkin.core.notices import silenced
-from textkin.core.recipe import LOCAL, Recipe
+from textkin.core.recipe import Recipe
 from textkin.core.recipe_file import relative_path, resolved_path, versions
+from textkin.core.settings import LOCAL
 from textkin.core.wording import command, listing, option
 from textkin.counting.counts import Counts
 from textkin.counting.index_file import IndexFile, write_parts

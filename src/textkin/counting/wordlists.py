@@ -11,25 +11,26 @@ import numpy as np
 from textkin.core.errors import TextkinError
 from textkin.core.languages import LANGUAGES, language_code
 from textkin.core.recipe import Recipe
+from textkin.core.settings import Counting, file_named_by
 from textkin.core.wording import option, suggestion
-from textkin.counting.characters import lower, normalize
 from textkin.counting.counts import Counts
 from textkin.counting.function_words import ENGLISH, ENGLISH_FILLERS
-from textkin.counting.lexicon import Lexicon
 from textkin.reading.decoding import decode
 from textkin.reading.files import one_file
 from textkin.reading.grid import folded
+from textkin.tokenizing.characters import lower, normalize
+from textkin.tokenizing.lexicon import Lexicon
 
 
-def stop_words(recipe: Recipe) -> frozenset[str]:
-    named = recipe.stop_words
+def stop_words(rules: Counting) -> frozenset[str]:
+    named = rules.stop_words
     if named is None:
         return frozenset()
-    if isinstance(named, str) and "stop_words" not in recipe.files() and not _looks_like_file(named):
+    if isinstance(named, str) and not file_named_by(named) and not _looks_like_file(named):
         listed = _of_language(named)
     else:
         listed = entries(named)
-    lexicon = Lexicon(replace(recipe, stem=False, keep_case=False, punctuation=False))
+    lexicon = Lexicon(replace(rules, stem=False, keep_case=False, punctuation=False))
     words = {word for terms in lexicon.analyze(listed) for word in terms}
     return frozenset(words | {entry for entry in listed if len(entry) == 1 and not entry.isalnum()})
 
@@ -51,7 +52,7 @@ def likely_function_words(counts: Counts) -> frozenset[str]:
         lists = {code: _of_language(code) for code in sorted(stopwordsiso.langs())}
         code = max(lists, key=lambda code: sum(commonest.get(word, 0) for word in lists[code]))
     listed = [*_of_language(str(code)), *(ENGLISH_FILLERS.split() if code == "en" else ())]
-    return frozenset(term for terms in Lexicon(counts.recipe).analyze(listed) for term in terms)
+    return frozenset(term for terms in Lexicon(counts.recipe.counting).analyze(listed) for term in terms)
 
 
 def entries(named: str | Sequence[str]) -> list[str]:
@@ -66,20 +67,20 @@ def entries(named: str | Sequence[str]) -> list[str]:
     return [part for line in lines for part in _parts(line)]
 
 
-def columns_of(listed: list[str], terms: Sequence[Any], recipe: Recipe) -> tuple[list[int], list[str]]:
+def columns_of(listed: list[str], terms: Sequence[Any], rules: Counting) -> tuple[list[int], list[str]]:
     """The columns that the entries name, in the list's order, and the entries that name none."""
     column = {str(term): position for position, term in enumerate(terms)}
-    if recipe.features in ("columns", "tags"):
+    if rules.features in ("columns", "tags"):
         by_folded = {folded(term): term for term in reversed(column)}
         spellings = [
             [by_folded.get(folded(entry)) or by_folded.get(folded(entry).replace("^", "'"), entry)] for entry in listed
         ]
-    elif recipe.features == "chars":
-        spellings = [[normalize(e) if recipe.keep_case else lower(normalize(e), recipe.language)] for e in listed]
+    elif rules.features == "chars":
+        spellings = [[normalize(e) if rules.keep_case else lower(normalize(e), rules.language)] for e in listed]
     else:
         # stylo writes don't as don^t.
-        analyzed = Lexicon(recipe).analyze([re.sub(r"\b\^\b", "'", entry) for entry in listed])
-        spellings = [[" ".join(parts)] if len(parts) in recipe.ngram_sizes else parts for parts in analyzed]
+        analyzed = Lexicon(rules).analyze([re.sub(r"\b\^\b", "'", entry) for entry in listed])
+        spellings = [[" ".join(parts)] if len(parts) in rules.ngram_sizes else parts for parts in analyzed]
     found, absent = [], []
     for entry, names in zip(listed, spellings, strict=True):
         # A term as textkin prints it comes first: the stem of a stem may be another word.

@@ -9,8 +9,9 @@ import pandas as pd
 
 from textkin.core.arrays import dense
 from textkin.core.notices import silenced
-from textkin.core.recipe import Recipe, Stage, takes_settings
+from textkin.core.recipe import Recipe, takes_settings
 from textkin.core.results import labelled
+from textkin.core.settings import Stage
 from textkin.core.wording import option, plural
 from textkin.counting.count import as_counts, corpus_of, count_corpus
 from textkin.counting.counts import Counts

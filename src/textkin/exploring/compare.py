@@ -10,8 +10,9 @@ from textkin.core import arrays, parsers
 from textkin.core.arrays import Array
 from textkin.core.errors import TextkinError
 from textkin.core.metrics import METRICS
-from textkin.core.recipe import Recipe, Stage, parse_as, takes_settings
+from textkin.core.recipe import Recipe, parse_as, takes_settings
 from textkin.core.results import Study
+from textkin.core.settings import Stage
 from textkin.exploring.labels import Labels, labels_of
 from textkin.measuring.distances import all_pairs
 from textkin.measuring.measure import measure_of

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from textkin.core import parsers
-from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.recipe import parse_as, takes_settings
 from textkin.core.results import labelled
+from textkin.core.settings import Stage
 from textkin.weighting.space import weigh
 
 

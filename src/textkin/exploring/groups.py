@@ -12,8 +12,9 @@ from textkin.core.blocks import map_blocks, slices
 from textkin.core.errors import TextkinError
 from textkin.core.jit import summing_kernel
 from textkin.core.notices import notice
-from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.recipe import parse_as, takes_settings
 from textkin.core.results import Study
+from textkin.core.settings import Stage
 from textkin.core.wording import listing, option, plural
 from textkin.counting import wordlists
 from textkin.exploring.centroids import centroid_rows, means, membership

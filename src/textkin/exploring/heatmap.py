@@ -8,8 +8,9 @@ import pandas as pd
 
 from textkin.core.arrays import Array
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.recipe import parse_as, takes_settings
 from textkin.core.results import Study
+from textkin.core.settings import Stage
 from textkin.exploring.hierarchy import Hierarchy
 from textkin.exploring.labels import labels_of
 from textkin.exploring.trees import LINKAGES, distances_by_id, linkage_of

@@ -10,8 +10,9 @@ from scipy.special import chdtrc, xlogy
 from textkin.core import parsers
 from textkin.core.arrays import Array, document_frequencies
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.recipe import parse_as, takes_settings
 from textkin.core.results import labelled
+from textkin.core.settings import Stage
 from textkin.core.wording import option
 from textkin.counting.count import as_counts, corpus_of
 from textkin.counting.counts import Counts

@@ -11,8 +11,9 @@ from textkin.core.arrays import Array
 from textkin.core.eigen import leading, singular_vectors
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
-from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.recipe import parse_as, takes_settings
 from textkin.core.results import Study
+from textkin.core.settings import Stage
 from textkin.core.wording import listing, option, plural, suggestion
 from textkin.counting import wordlists
 from textkin.exploring import tsne

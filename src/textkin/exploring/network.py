@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textkin.core.recipe import Stage, takes_settings
+from textkin.core.recipe import takes_settings
 from textkin.core.results import Study
+from textkin.core.settings import Stage
 from textkin.exploring.maps import shades_of
 from textkin.exploring.ranges import spaces
 from textkin.measuring.measure import measure_of

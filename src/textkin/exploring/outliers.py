@@ -9,8 +9,9 @@ import pandas as pd
 from textkin.core import parsers
 from textkin.core.arrays import Array, dense_row
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.recipe import parse_as, takes_settings
 from textkin.core.results import Study
+from textkin.core.settings import Stage
 from textkin.core.wording import option
 from textkin.exploring.centroids import centroid_rows, means
 from textkin.exploring.groups import labelled_space

@@ -12,8 +12,9 @@ from textkin.core import arrays, parsers
 from textkin.core.arrays import Matrix
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice, silenced
-from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.recipe import parse_as, takes_settings
 from textkin.core.results import labelled
+from textkin.core.settings import Stage
 from textkin.core.wording import listing, plural
 from textkin.counting.count import corpus_of, count_corpus
 from textkin.counting.counts import Counts
@@ -131,7 +132,7 @@ def _link(own: str, id: str, slug: str, pattern: str) -> str:
 def _word_vectors(corpus: Corpus, titles: list[str]) -> tuple[Matrix, list[str]]:
     recipe = replace(corpus.recipe, features="words", chunk=None, preset=None, metric=None, p=None)
     titled = [
-        _Titled(each.id, each.source, each.recipe, each.format, title=title)
+        _Titled(each.id, each.source, each.reading, each.format, title=title)
         for each, title in zip(corpus.documents, titles, strict=True)
     ]
     counts = count_corpus(replace(corpus, documents=titled, recipe=recipe))

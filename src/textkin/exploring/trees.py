@@ -12,8 +12,9 @@ from scipy.spatial.distance import squareform
 from textkin.core import arrays, parsers
 from textkin.core.arrays import Array
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.recipe import parse_as, takes_settings
 from textkin.core.results import Study
+from textkin.core.settings import Stage
 from textkin.core.wording import option
 from textkin.exploring.hierarchy import Hierarchy, consensus
 from textkin.exploring.labels import Labels, confusion_table, labels_of

@@ -9,8 +9,9 @@ import pandas as pd
 
 from textkin.core.arrays import Array, require_memory
 from textkin.core.blocks import slices, tracked
-from textkin.core.recipe import Stage, takes_settings
+from textkin.core.recipe import takes_settings
 from textkin.core.results import labelled
+from textkin.core.settings import Stage
 from textkin.core.wording import option
 from textkin.measuring.measure import Measure, measure_of
 from textkin.measuring.remote import is_remote, over_blocks

@@ -7,8 +7,9 @@ import pandas as pd
 
 from textkin.core import parsers
 from textkin.core.arrays import dense_row, gathered
-from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.recipe import parse_as, takes_settings
 from textkin.core.results import labelled
+from textkin.core.settings import Stage
 from textkin.measuring.contributions import joins_and_parts
 from textkin.measuring.measure import Measure, measure_of
 from textkin.weighting.space import Space, weigh

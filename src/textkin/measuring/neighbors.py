@@ -10,8 +10,9 @@ from textkin.core import parsers
 from textkin.core.arrays import gathered
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
-from textkin.core.recipe import Stage, parse_as, takes_settings
+from textkin.core.recipe import parse_as, takes_settings
 from textkin.core.results import labelled
+from textkin.core.settings import Stage
 from textkin.core.wording import listing, option, plural
 from textkin.counting.tags import count_tags
 from textkin.measuring.measure import measure_of

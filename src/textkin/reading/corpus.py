@@ -10,14 +10,16 @@ import pandas as pd
 from textkin.core.arrays import Array, Matrix
 from textkin.core.blocks import map_blocks
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import Recipe, Stage
-from textkin.core.wording import listing, plural, suggestion
+from textkin.core.keywords import Id
+from textkin.core.recipe import Recipe
+from textkin.core.settings import Stage
+from textkin.core.wording import listing, plural
 from textkin.reading.documents import Document
-from textkin.reading.files import split_suffix
-from textkin.reading.grid import folded
+from textkin.reading.ids import find_passage, require_passage
 from textkin.reading.metadata import overlay
 from textkin.reading.values import typed
 from textkin.reading.where import matching
+from textkin.tokenizing.tokens import words_of
 
 
 class Remark(NamedTuple):
@@ -83,9 +85,15 @@ class Corpus:
             metadata = overlay(metadata, pd.DataFrame(columns, metadata.index))
         return metadata if self.given is None else overlay(metadata, self.given)
 
-    def text(self, id: str) -> str:
-        """One document's text."""
-        return self._texts()[find_row(self.listed.index, id)].utf8().decode()
+    def text(self, id: Id) -> str:
+        """One document's text. If the corpus has a `chunk`, a passage's id works too, as in "emma#3"."""
+        row, number = find_passage(self.listed.index, id, bool(self.recipe.chunk))
+        text = self._texts()[row].utf8()
+        if number is None:
+            return text.decode()
+        spans = words_of(self.recipe.counting, text).row_spans
+        require_passage(self.listed.index[row], number, len(spans))
+        return text[slice(*spans[number - 1])].decode()
 
     def texts(self) -> Iterator[str]:
         """Every text, one at a time, in the order of `ids`."""
@@ -141,25 +149,3 @@ def id_index(ids: list[str], origins: Sequence[str] = ()) -> pd.Index:
 def describe(metadata: pd.DataFrame) -> str:
     columns = f"; metadata: {listing(metadata.columns)}" if len(metadata.columns) else ""
     return f"{plural(len(metadata), 'document')} ({listing(metadata.index, 3)}){columns}"
-
-
-def find_row(ids: pd.Index, id: Any) -> int:
-    """The row of an id, which may be typed with its extension, without its folder, or in another case."""
-    if pd.api.types.is_integer_dtype(ids) and str(id).strip().isdecimal():
-        id = int(id)
-    for exact in (id, str(id)):
-        if exact in ids:
-            return ids.get_loc(exact)
-    full = folded(id).replace("\\", "/")
-    wanted = {full, split_suffix(full)[0]}
-    names = [folded(each) for each in ids.tolist()]
-    rows = [row for row, name in enumerate(names) if name in wanted] or [
-        row
-        for row, name in enumerate(names)
-        if any(name.endswith("/" + each) or each.endswith("/" + name) or each == name.lstrip("0") for each in wanted)
-    ]
-    if len(rows) > 1:
-        raise TextkinError(f"{id!r} could be any of {listing(ids[rows])}. Give the whole id.")
-    if not rows:
-        raise TextkinError(f"There is no text {id!r}. {suggestion(id, ids)}")
-    return rows[0]

@@ -10,7 +10,7 @@ import numpy as np
 
 from textkin.core.arrays import Array
 from textkin.core.blocks import map_blocks
-from textkin.core.recipe import Recipe
+from textkin.core.settings import Reading
 from textkin.reading.content import Content
 from textkin.reading.files import File
 from textkin.reading.formats.catalog import TEXT, Format
@@ -23,7 +23,7 @@ _LINE_END = re.compile(rb"\r\n?|\n")
 class Document:
     id: str
     source: File | str  # a string is the text itself, handed over or from a table
-    recipe: Recipe
+    reading: Reading
     format: Format = TEXT
     # Noted whenever the text is read, so that a file is not parsed once more for these alone.
     fields: Mapping[str, Any] | None = None
@@ -41,11 +41,11 @@ class Document:
         content = (
             Content(self.raw())
             if isinstance(self.source, str) or not self.source.size
-            else self.format.read(self.source, self.recipe)
+            else self.format.read(self.source, self.reading)
         )
         self.fields, self.encoding = content.fields, content.encoding
         text, start = without_gutenberg(content.utf8), 0
-        for _ in range(self.recipe.skip_lines):
+        for _ in range(self.reading.skip_lines):
             if not (line_end := _LINE_END.search(text, start)):
                 return b""
             start = line_end.end()

@@ -11,6 +11,7 @@ from textkin.core.blocks import map_blocks
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
 from textkin.core.recipe import Recipe
+from textkin.core.settings import Reading
 from textkin.core.wording import listing, option, plural
 from textkin.reading.arrays import checked_matrix
 from textkin.reading.corpus import Corpus, Remark, id_index
@@ -55,7 +56,9 @@ class Gatherer:
             if len(entries) != 1:
                 raise TextkinError(f"{option('features', 'columns')} reads one table. Give its file as the source.")
 
-        documents = [Document(file.id, file, self.recipe, form) for file, form in entries if form.kind == "document"]
+        documents = [
+            Document(file.id, file, self.recipe.reading, form) for file, form in entries if form.kind == "document"
+        ]
         parts = [self._of_documents(self._readable(documents))] if documents else []
         ids = [document.id for document in documents]
         for file, form in entries:
@@ -77,15 +80,18 @@ class Gatherer:
             raise TextkinError(f"{table.origin} has no rows under its header. Add a row for each text.")
         self._source_has_id |= (has_id := self._has_id_column(table))
         id_column = recipe.id_column if has_id or not self._side_has_id else None
-        is_numbers = not (prefix or is_feed) and text_position(table, recipe) is None and _is_mostly_numbers(table)
+        is_numbers = (
+            not (prefix or is_feed) and text_position(table, recipe.reading) is None and _is_mostly_numbers(table)
+        )
         if recipe.features == "columns" or is_numbers:
             ids, values, columns, metadata = numbers_of(table, id_column)
             index = pd.RangeIndex(len(values), name="document") if ids is None else id_index(ids)
             recipe = replace(recipe, features="columns")
             return Corpus(metadata.set_axis(index), recipe, values=checked_matrix(values), columns=columns)
-        ids, texts, metadata = texts_of(table, replace(recipe, text_column="text") if is_feed else recipe, id_column)
+        reading = replace(recipe.reading, text_column="text") if is_feed else recipe.reading
+        ids, texts, metadata = texts_of(table, reading, id_column)
         ids = [prefix + id for id in ids or map(str, range(len(texts)))]
-        documents = [Document(id, text, recipe) for id, text in zip(ids, texts, strict=True)]
+        documents = [Document(id, text, recipe.reading) for id, text in zip(ids, texts, strict=True)]
         return Corpus(metadata.set_axis(id_index(ids)), recipe, documents)
 
     def _has_id_column(self, table: Table) -> bool:
@@ -159,11 +165,13 @@ class Gatherer:
     def _of_table_file(self, file: File, form: Format, ids: list[str], alone: bool) -> list[Corpus]:
         """A table that merely lies among other files is read only if it plainly holds texts."""
         is_doubtful = not alone and not file.asked_for and form is not FEED
-        table = form.read(file, self.recipe) if file.size or not is_doubtful else None
+        table = form.read(file, self.recipe.reading) if file.size or not is_doubtful else None
         if table and is_doubtful and is_own_table(table.names):
             self._inputs.pop(file.path, None)
             self.remarks.append(Remark("skipped", file.name, _EARLIER_RESULT))
-        elif table and (not is_doubtful or (_has_texts(table, self.recipe) and not _is_metadata(file, table, ids))):
+        elif table and (
+            not is_doubtful or (_has_texts(table, self.recipe.reading) and not _is_metadata(file, table, ids))
+        ):
             return [self.table(table, "" if alone else file.id + "/", form is FEED)]
         else:
             self.remarks.append(
@@ -187,7 +195,7 @@ def is_input(file: File) -> bool:
     if form is None or is_own_output(head) or _describes_a_corpus(file):
         return False
     with suppress(TextkinError):
-        return form.kind != "table" or not is_own_table(form.read(file, Recipe()).names)
+        return form.kind != "table" or not is_own_table(form.read(file, Reading()).names)
     return True
 
 
@@ -208,10 +216,10 @@ def _is_metadata(file: File, table: Table, ids: list[str]) -> bool:
     return "metadata" in file.id.lower() or matches > min(len(ids), len(table.cells)) / 2
 
 
-def _has_texts(table: Table, recipe: Recipe) -> bool:
-    if recipe.text_column:
-        return find_name(recipe.text_column, table.names) is not None
-    return len(table.cells) > 0 and text_position(table, recipe) is not None
+def _has_texts(table: Table, reading: Reading) -> bool:
+    if reading.text_column:
+        return find_name(reading.text_column, table.names) is not None
+    return len(table.cells) > 0 and text_position(table, reading) is not None
 
 
 def _is_mostly_numbers(table: Table) -> bool:

@@ -1,9 +1,8 @@
 """`read`: any source becomes a Corpus."""
 
-import gc
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +12,8 @@ from scipy import sparse
 
 from textkin.core.errors import TextkinError
 from textkin.core.notices import silenced
-from textkin.core.recipe import Recipe, Stage, takes_settings
+from textkin.core.recipe import Recipe, takes_settings
+from textkin.core.settings import Reading, Stage
 from textkin.core.wording import option
 from textkin.reading.arrays import checked_matrix
 from textkin.reading.corpus import Corpus, Remark, id_index
@@ -57,8 +57,7 @@ def read_alike(source: Any, recipe: Recipe, with_metadata: bool = False) -> Corp
 def read_by(source: Any, recipe: Recipe) -> Corpus:
     side_table = metadata_table(recipe)
     gatherer = Gatherer(recipe, side_table)
-    with _collector_paused():
-        corpus = _gather(source, gatherer)
+    corpus = _gather(source, gatherer)
     listed, given = corpus.listed, None
     if not pd.api.types.is_integer_dtype(listed.index):
         listed = overlay(metadata_of_names(listed.index, recipe.name_pattern), listed)
@@ -71,24 +70,12 @@ def read_by(source: Any, recipe: Recipe) -> Corpus:
     return corpus.take(matching(corpus.metadata, recipe.where)) if recipe.where else corpus
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Listing makes several objects for each document and no cycles, and collecting them takes a third of its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
 def metadata_table(recipe: Recipe) -> Table | None:
     if not isinstance(recipe.metadata, str):
         return None if recipe.metadata is None else table_of_frame(recipe.metadata)
     file = one_file(recipe.metadata)
     form = format_of(file, file.read(HEAD_BYTES))
-    return (form if form and form.kind == "table" else CSV).read(file, Recipe())  # --encoding is for the texts
+    return (form if form and form.kind == "table" else CSV).read(file, Reading())  # `encoding` is for the texts
 
 
 def _gather(source: Any, gatherer: Gatherer) -> Corpus:
@@ -132,7 +119,7 @@ def of_strings(texts: list[tuple[Any, Any]], recipe: Recipe) -> Corpus:
     for key, text in texts:
         if not isinstance(text, str) and cell_text(text):
             raise TextkinError(f"Text {key!r} is {type(text).__name__}, not a string. Give each text as a string.")
-    documents = [Document(str(key), cell_text(text), recipe) for key, text in texts]
+    documents = [Document(str(key), cell_text(text), recipe.reading) for key, text in texts]
     return Corpus(pd.DataFrame(index=id_index([each.id for each in documents])), recipe, documents)
 
 

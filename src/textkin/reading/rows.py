@@ -9,7 +9,7 @@ import pandas as pd
 from textkin.core.arrays import Array
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
-from textkin.core.recipe import Recipe
+from textkin.core.settings import Reading
 from textkin.core.wording import listing, option
 from textkin.reading.grid import Table, find_name, folded
 from textkin.reading.metadata import ID_NAMES, columns_of
@@ -19,10 +19,10 @@ _SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
 TEXT_NAMES = ("text", "content", "body", "full_text", "content_text", "contents", "texte", "texto", "tekst")
 
 
-def text_position(table: Table, recipe: Recipe) -> int | None:
+def text_position(table: Table, reading: Reading) -> int | None:
     """The column of texts, if one was named or it is plain which it is."""
-    if recipe.text_column:
-        return table.position(recipe.text_column, option("text_column"))
+    if reading.text_column:
+        return table.position(reading.text_column, option("text_column"))
     lengths = {}  # the mean length of a cell, for each column that is not numeric
     for position in range(min(len(table.names), 200)):
         sample = [cell for cell in table.column(position).iloc[:500].tolist() if isinstance(cell, str) and cell]
@@ -50,9 +50,9 @@ def _has_spaces(table: Table, position: int) -> bool:
     return any(" " in cell for cell in table.texts(position))
 
 
-def texts_of(table: Table, recipe: Recipe, id_column: str | None) -> tuple[list[str] | None, list[str], pd.DataFrame]:
+def texts_of(table: Table, reading: Reading, id_column: str | None) -> tuple[list[str] | None, list[str], pd.DataFrame]:
     """The ids (None if there are none), the texts, and the other columns."""
-    text = text_position(table, recipe)
+    text = text_position(table, reading)
     if text is None:
         raise TextkinError(
             f"It is not plain which column of {table.origin} holds the texts: {listing(table.names, 12)}. "

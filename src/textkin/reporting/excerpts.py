@@ -1,11 +1,13 @@
 """The passages in which a text has the words that the page shows. Only those stretches are kept."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from textkin.core.blocks import tracked
-from textkin.counting.locate import Located, Locator, occurrences
+from textkin.counting.wordlists import stop_words
+from textkin.tokenizing.tokens import Tokenizer, Tokens, occurrences
 from textkin.weighting.space import Space
 
 CONTEXT = 130  # bytes on each side of a word
@@ -27,33 +29,35 @@ def find_spans(space: Space, wanted: list[list[str]], most: int) -> list[tuple[i
     assert corpus is not None
     documents = corpus.listed.index.get_indexer(metadata["parent"] if space.recipe.chunk else metadata.index).tolist()
     chunks = (metadata["chunk"] - 1).tolist() if space.recipe.chunk else [0] * len(space)
-    locator, found, located = Locator(space.counts.recipe), [], (-1, None)
+    rules = space.recipe.counting
+    tokenizer, found = Tokenizer(rules, stop_words(rules)), []
+
+    @lru_cache(1)  # a text's passages follow each other
+    def tokens_of(document: int) -> Tokens:
+        return tokenizer.tokenize(corpus.documents[document].utf8())
+
     for row in tracked(range(len(space)), "Finding passages"):
-        if located[0] != documents[row]:
-            located = documents[row], locator.locate(corpus.documents[documents[row]].utf8())  # type: ignore[assignment]
-        found.append((documents[row], _spans(locator, located[1], chunks[row], wanted[row], most)))  # type: ignore[arg-type]
+        found.append((documents[row], _spans(tokenizer, tokens_of(documents[row]), chunks[row], wanted[row], most)))
     return found
 
 
-def _spans(locator: Locator, located: Located, chunk: int, terms: list[str], most: int) -> Spans:
-    start, end = located.row_edges[chunk]
-    stream, tokens = located.terms[start:end], [locator.tokens_of_term(term) for term in terms]
-    numbers = locator.numbers([token for each in tokens for token in each])
-    edges = np.cumsum([0, *map(len, tokens)])
+def _spans(tokenizer: Tokenizer, tokens: Tokens, chunk: int, terms: list[str], most: int) -> Spans:
+    row = slice(*tokens.row_edges[chunk])
+    stream, starts, ends = tokens.terms[row], tokens.starts[row], tokens.ends[row]
+    phrases = [tokenizer.tokens_of_term(term) for term in terms]
+    numbers = tokenizer.numbers([token for phrase in phrases for token in phrase])
+    edges = np.cumsum([0, *map(len, phrases)])
     order = np.argsort(stream, kind="stable")
     lows, highs = (stream[order].searchsorted(numbers[edges[:-1]], side).tolist() for side in ("left", "right"))
     spans = {}
-    for place, (term, own) in enumerate(zip(terms, tokens, strict=True)):
-        places = (
-            order[lows[place] : highs[place]]
-            if len(own) == 1
-            else occurrences(stream, numbers[edges[place] : edges[place + 1]])
-        )
+    for place, (term, phrase) in enumerate(zip(terms, phrases, strict=True)):
+        if len(phrase) == 1:
+            places = order[lows[place] : highs[place]]
+        else:
+            places = occurrences(stream, numbers[edges[place] : edges[place + 1]])
         count = min(most, len(places))
-        firsts = [
-            start + places[(2 * n + 1) * len(places) // (2 * count)] for n in range(count)
-        ]  # spread through the text
-        spans[term] = [locator.span(located, first, first + len(own) - 1) for first in firsts]
+        spread = [places[(2 * n + 1) * len(places) // (2 * count)] for n in range(count)]
+        spans[term] = [(int(starts[first]), int(ends[first + len(phrase) - 1])) for first in spread]
     return spans
 
 

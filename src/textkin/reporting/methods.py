@@ -6,7 +6,8 @@ from typing import Any
 
 from textkin.core.languages import LANGUAGES
 from textkin.core.metrics import METRICS
-from textkin.core.recipe import LOCAL, SETTINGS, Recipe
+from textkin.core.recipe import Recipe
+from textkin.core.settings import LOCAL, SETTINGS
 from textkin.core.weights import WEIGHTS
 from textkin.weighting.space import Space
 

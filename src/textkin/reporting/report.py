@@ -15,8 +15,9 @@ from textkin.core.arrays import evenly
 from textkin.core.atomic import check_target, replacing
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice, silenced
-from textkin.core.recipe import SETTINGS, Stage, takes_settings
+from textkin.core.recipe import takes_settings
 from textkin.core.recipe_file import load_recipe
+from textkin.core.settings import SETTINGS, Stage
 from textkin.core.wording import option
 from textkin.counting.count import as_counts, corpus_of
 from textkin.counting.counts import Counts

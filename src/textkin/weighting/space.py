@@ -12,8 +12,9 @@ from scipy import sparse
 from textkin.core.arrays import Array, Matrix, dense
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
-from textkin.core.recipe import Recipe, Stage, takes_settings
+from textkin.core.recipe import Recipe, takes_settings
 from textkin.core.results import labelled
+from textkin.core.settings import Stage
 from textkin.core.weights import WEIGHTS, Weight
 from textkin.core.wording import listing, option, plural
 from textkin.counting.count import as_counts, count_corpus
@@ -21,7 +22,8 @@ from textkin.counting.counts import Counts
 from textkin.counting.selection import select
 from textkin.counting.stack import same_columns
 from textkin.counting.stored import is_index
-from textkin.reading.corpus import Corpus, describe, find_row
+from textkin.reading.corpus import Corpus, describe
+from textkin.reading.ids import find_row
 from textkin.reading.read import read_alike
 from textkin.weighting.lsa import Reduction, fit_reduction
 from textkin.weighting.scaling import Scaling

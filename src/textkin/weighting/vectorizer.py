@@ -11,7 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from textkin.core.arrays import Matrix
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import CHUNKING, SETTINGS, Recipe, Stage
+from textkin.core.recipe import Recipe
+from textkin.core.settings import CHUNKING, SETTINGS, Stage
 from textkin.counting.counts import Counts
 from textkin.reading.read import of_strings
 from textkin.weighting.space import Space, weigh

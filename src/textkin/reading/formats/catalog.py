@@ -14,7 +14,7 @@ HEAD_BYTES = 1024
 
 @dataclass(frozen=True)
 class Format:
-    """A reader takes (file, recipe), and returns the Content of a document or the Table of a table or feed."""
+    """A reader takes (file, reading), and returns the Content of a document or the Table of a table or feed."""
 
     name: str
     kind: Literal["document", "table", "feed", "archive"]

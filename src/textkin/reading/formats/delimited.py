@@ -11,7 +11,7 @@ from itertools import islice
 import pandas as pd
 
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import Recipe
+from textkin.core.settings import Reading
 from textkin.reading.decoding import decode
 from textkin.reading.files import LARGEST_FILE, File
 from textkin.reading.grid import Table, table_of_rows
@@ -21,8 +21,8 @@ _SAMPLE = 20  # rows
 _SEPARATORS = "\t;|,"  # on a tie the rarer wins, since commas also stand inside cells
 
 
-def read_delimited(file: File, recipe: Recipe) -> Table:
-    stream = io.TextIOWrapper(io.BytesIO(decode(file.read(), file.path, recipe.encoding).utf8), "utf-8", newline="")
+def read_delimited(file: File, reading: Reading) -> Table:
+    stream = io.TextIOWrapper(io.BytesIO(decode(file.read(), file.path, reading.encoding).utf8), "utf-8", newline="")
     csv.field_size_limit(LARGEST_FILE)
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', stream.readline(20)):
         separator, skipped = declared[1], 1
@@ -34,7 +34,7 @@ def read_delimited(file: File, recipe: Recipe) -> Table:
     rows = islice(_rows(stream, separator, file.path), skipped, None)
     with stream:  # closing it frees the file's bytes before the table is built
         numbered = list(islice(rows, _SAMPLE))
-        if recipe.features == "columns" and len(numbered) == _SAMPLE and separator != ";" and not recipe.id_column:
+        if reading.features == "columns" and len(numbered) == _SAMPLE and separator != ";" and not reading.id_column:
             content = stream.buffer.getvalue()
             if table := _of_plain_numbers(content, separator, table_of_rows(numbered, file.path)):
                 return table

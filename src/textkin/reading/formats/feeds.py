@@ -9,7 +9,7 @@ import feedparser
 import pandas as pd
 
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import Recipe
+from textkin.core.settings import Reading
 from textkin.reading.decoding import decode
 from textkin.reading.files import File, split_suffix
 from textkin.reading.formats.html import text_of_fragment
@@ -17,9 +17,9 @@ from textkin.reading.formats.xml import parse_xml, serialized
 from textkin.reading.grid import Table
 
 
-def read_feed(file: File, recipe: Recipe) -> Table:
+def read_feed(file: File, reading: Reading) -> Table:
     # feedparser would pass over a malformed feed's faults in silence, so it gets only what lxml accepts.
-    markup = serialized(parse_xml(decode(file.read(), file.path, recipe.encoding).utf8, file.path, "utf-8"))
+    markup = serialized(parse_xml(decode(file.read(), file.path, reading.encoding).utf8, file.path, "utf-8"))
     entries = feedparser.parse(io.BytesIO(markup), sanitize_html=False, resolve_relative_uris=False).entries
     if not entries:
         raise TextkinError(f"The feed {file.path} has no posts. Check that it is the right one.")

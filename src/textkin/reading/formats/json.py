@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import Recipe
+from textkin.core.settings import Reading
 from textkin.core.wording import option
 from textkin.reading.decoding import decode
 from textkin.reading.files import File
@@ -17,15 +17,15 @@ from textkin.reading.rows import TEXT_NAMES
 _SPACE = re.compile(r"\s*")
 
 
-def read_json(file: File, recipe: Recipe) -> Table:
-    text = decode(file.read(), file.path, recipe.encoding).text
+def read_json(file: File, reading: Reading) -> Table:
+    text = decode(file.read(), file.path, reading.encoding).text
     # Numbers keep their digits, so that the id 1.10 is not 1.1.
     decoder, values, at = json.JSONDecoder(parse_float=str, strict=False), [], 0
     try:
         while (at := _SPACE.match(text, at).end()) < len(text):  # type: ignore[union-attr]
             value, at = decoder.raw_decode(text, at)
             values.append(value)
-        records = values if len(values) != 1 else _records(values[0], recipe)
+        records = values if len(values) != 1 else _records(values[0], reading)
         rows = [_flat(record) for record in records]
     except json.JSONDecodeError as error:
         raise TextkinError(
@@ -44,7 +44,7 @@ def read_json(file: File, recipe: Recipe) -> Table:
     return table_of_frame(frame, file.path, "record")
 
 
-def _records(value: Any, recipe: Recipe) -> list[Any]:
+def _records(value: Any, reading: Reading) -> list[Any]:
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):  # pandas' "split"
@@ -52,7 +52,7 @@ def _records(value: Any, recipe: Recipe) -> list[Any]:
     lists = [each for each in value.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
     if lists:
         return max(lists, key=len)
-    if not any(find_name(name, value) for name in (recipe.text_column or "id", *TEXT_NAMES)):
+    if not any(find_name(name, value) for name in (reading.text_column or "id", *TEXT_NAMES)):
         return [{"id": id} | _flat(record) for id, record in value.items()]
     if not all(isinstance(column, list | dict) for column in value.values()):
         return [value]

@@ -9,7 +9,7 @@ import cmarkgfm
 import yaml
 
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import Recipe
+from textkin.core.settings import Reading
 from textkin.core.wording import option
 from textkin.reading.content import Content
 from textkin.reading.decoding import decode
@@ -22,8 +22,8 @@ _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)(?:json)?[ \t]*\n(.*?)^(?:\1|\.\.\.)
 _TEMPLATE_CODE = re.compile(r"\{\{[^{}]{0,2000}\}\}|\{%[^{}]{0,2000}%\}")
 
 
-def read_markdown(file: File, recipe: Recipe) -> Content:
-    decoded = decode(file.read(), file.path, recipe.encoding)
+def read_markdown(file: File, reading: Reading) -> Content:
+    decoded = decode(file.read(), file.path, reading.encoding)
     matter, body = _split(re.sub(r"\r\n?", "\n", decoded.text), file.path)
     rendered = cmarkgfm.markdown_to_html_with_extensions(
         _TEMPLATE_CODE.sub(" ", body),

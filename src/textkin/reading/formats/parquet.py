@@ -3,12 +3,12 @@
 import io
 
 from textkin.core.errors import TextkinError, extra
-from textkin.core.recipe import Recipe
+from textkin.core.settings import Reading
 from textkin.reading.files import File
 from textkin.reading.grid import Table, table_of_frame
 
 
-def read_parquet(file: File, recipe: Recipe) -> Table:
+def read_parquet(file: File, reading: Reading) -> Table:
     parquet = extra("pyarrow.parquet", "parquet", file.path)
     raw = file.read()
     try:

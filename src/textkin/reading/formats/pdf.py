@@ -7,7 +7,7 @@ from contextlib import closing
 import pypdfium2
 
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import Recipe
+from textkin.core.settings import Reading
 from textkin.core.wording import option
 from textkin.reading.content import Content
 from textkin.reading.files import File
@@ -15,7 +15,7 @@ from textkin.reading.files import File
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe
 
 
-def read_pdf(file: File, recipe: Recipe) -> Content:
+def read_pdf(file: File, reading: Reading) -> Content:
     raw = file.read()
     try:
         with _ONE_AT_A_TIME, closing(pypdfium2.PdfDocument(raw)) as document:

@@ -6,7 +6,7 @@ from typing import Any
 
 from lxml import etree
 
-from textkin.core.recipe import Recipe
+from textkin.core.settings import Reading
 from textkin.core.wording import option
 from textkin.reading.content import Content
 from textkin.reading.decoding import decode
@@ -35,24 +35,24 @@ _WORD_ATTRIBUTES = {"lemma": ("lemma",), "regularized": ("reg", "norm")}
 _PRINTERS_HYPHENS = ("∣".encode(), "¦".encode())  # the Text Creation Partnership's, at a line end
 
 
-def read_xml(file: File, recipe: Recipe) -> Content:
-    decoded = decode(file.read(), file.path, recipe.encoding)
+def read_xml(file: File, reading: Reading) -> Content:
+    decoded = decode(file.read(), file.path, reading.encoding)
     markup = decoded.utf8
     root = parse_xml(markup, file.path, "utf-8")
-    fields = _header(root) | extra_fields(root, recipe.field)
+    fields = _header(root) | extra_fields(root, reading.field)
     roles, is_changed = _ROLES, False
-    if recipe.select and re.fullmatch(r"//(\w+:)?\w+(\s*\|\s*//(\w+:)?\w+)*", recipe.select.strip()):
-        roles = _choosing(tuple(re.findall(r"//(?:\w+:)?(\w+)", recipe.select)))
-    elif recipe.select:
+    if reading.select and re.fullmatch(r"//(\w+:)?\w+(\s*\|\s*//(\w+:)?\w+)*", reading.select.strip()):
+        roles = _choosing(tuple(re.findall(r"//(?:\w+:)?(\w+)", reading.select)))
+    elif reading.select:
         roles, is_changed = _choosing(()), True
-        found = search(root, recipe.select, option("select"))
+        found = search(root, reading.select, option("select"))
         if any(isinstance(node, str) for node in found):
             return Content("\n".join(map(string_of, found)).encode(), fields, decoded.encoding)
         _choose(found)
-    is_changed |= _settle_readings(root, recipe.word_form)
+    is_changed |= _settle_readings(root, reading.word_form)
     if is_changed or b"<![CDATA[" in markup or b"&" in markup or root.getroottree().docinfo.doctype:
         markup = serialized(root)
-    has_body = recipe.select or next(root.iter("{*}body"), None) is not None
+    has_body = reading.select or next(root.iter("{*}body"), None) is not None
     text = roles.text(markup, from_the_start=not has_body)
     if b"\xe2\x88\xa3" in text or b"\xc2\xa6" in text:
         text = re.sub(rb"(?<=\S)(?:%s) ?" % b"|".join(_PRINTERS_HYPHENS), b"", text)

@@ -8,7 +8,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
-from textkin.core.recipe import Recipe
+from textkin.core.settings import Reading
 from textkin.core.wording import listing
 from textkin.reading.files import File
 from textkin.reading.formats.archives import opened_zip
@@ -17,7 +17,7 @@ from textkin.reading.grid import Table, cell_text, table_of_rows
 MOST_CELLS = 50_000_000  # in the rectangle that a sheet's cells span
 
 
-def read_workbook(file: File, recipe: Recipe) -> Table:
+def read_workbook(file: File, reading: Reading) -> Table:
     if file.read(2) == b"PK":
         with opened_zip(file, "a workbook") as archive:
             _check_span(archive, file.path)

@@ -8,9 +8,9 @@ import regex
 from icu4py.breakers import WordBreaker
 
 from textkin.core.arrays import Array
-from textkin.core.recipe import Recipe
-from textkin.counting.characters import COMBINING, DIGIT, LETTER, PLAIN, PUNCTUATION, SPACE, Characters
-from textkin.counting.pieces import SPACES
+from textkin.core.settings import Counting
+from textkin.tokenizing.characters import COMBINING, DIGIT, LETTER, PLAIN, PUNCTUATION, SPACE, Characters
+from textkin.tokenizing.pieces import SPACES
 
 Spans = tuple[Array, Array]
 
@@ -21,12 +21,12 @@ _ELISIONS = {
 }
 
 
-def words(characters: Characters, recipe: Recipe) -> Spans:
-    if recipe.token_pattern:
-        return _matches(characters, recipe.token_pattern, recipe.keep_case)
-    if recipe.tokens == "whitespace":
+def words(characters: Characters, rules: Counting) -> Spans:
+    if rules.token_pattern:
+        return _matches(characters, rules.token_pattern, rules.keep_case)
+    if rules.tokens == "whitespace":
         return _runs(~characters.are(SPACE))
-    if recipe.tokens == "letters":
+    if rules.tokens == "letters":
         starts, ends = _runs(characters.are(LETTER | COMBINING))
         letters = np.append(np.flatnonzero(characters.are(LETTER)), len(characters.codes))
         starts = letters[np.searchsorted(letters, starts)]  # a mark with no letter before it is no word

@@ -9,11 +9,11 @@ import Stemmer
 from textkin.core.arrays import Array
 from textkin.core.errors import TextkinError
 from textkin.core.languages import LANGUAGES, language_code
-from textkin.core.recipe import Recipe
+from textkin.core.settings import Counting
 from textkin.core.wording import option
-from textkin.counting import tokenizers
-from textkin.counting.characters import CAPITAL, DIGIT, LETTER, SPACE, Characters, lower
-from textkin.counting.strings import StringTable, grown, joined
+from textkin.tokenizing import tokenizers
+from textkin.tokenizing.characters import CAPITAL, DIGIT, LETTER, SPACE, Characters, lower
+from textkin.tokenizing.strings import StringTable, grown, joined
 
 # A token is its term's number, shifted left over these flags.
 IS_CAPITALIZED, IS_WORD, IS_COUNTED = 1, 2, 4
@@ -21,48 +21,42 @@ FLAG_BITS = 3
 
 
 class Lexicon:
-    """Applies one recipe's word rules, and numbers the terms that come out. For one thread at a time."""
+    """Applies the word rules, and numbers the terms that come out. For one thread at a time."""
 
-    def __init__(self, recipe: Recipe, stop_words: frozenset[str] = frozenset()) -> None:
-        self.recipe = recipe
+    def __init__(self, rules: Counting, stop_words: frozenset[str] = frozenset()) -> None:
+        self.rules = rules
         self.terms = StringTable()
         self._stop_words = stop_words
-        self._stemmer = _stemmer(recipe) if recipe.stem else None
+        self._stemmer = _stemmer(rules) if rules.stem else None
         self._forms = StringTable()  # words as they are before stop lists and stemming
         self._term_of_form = np.zeros(0, np.int32)  # −1 for a stop word
 
-    def tokens(self, pieces: str) -> tuple[Array, Array]:
-        """The tokens of these NUL-terminated pieces, and how many there are up to the end of each piece."""
-        characters = Characters(pieces, self.recipe.language)
-        starts, _, tokens = self._find(characters)
-        return tokens, np.searchsorted(starts, characters.piece_ends, "right")
-
-    def counted_spans(self, pieces: str) -> tuple[Array, Array]:
-        """Where the counted tokens start and end in the normalized text."""
-        starts, ends, tokens = self._find(Characters(pieces, self.recipe.language))
-        return starts[tokens & IS_COUNTED != 0], ends[tokens & IS_COUNTED != 0]
-
-    def _find(self, characters: Characters) -> tuple[Array, Array, Array]:
-        return (self._character_tokens if self.recipe.features == "chars" else self._word_tokens)(characters)
+    def tokens(self, characters: Characters) -> tuple[Array, tokenizers.Spans]:
+        """The tokens of some pieces, and where each starts and ends in their normalized text."""
+        find = self._character_tokens if self.rules.features == "chars" else self._word_tokens
+        starts, ends, tokens = find(characters)
+        return tokens, (starts, ends)
 
     def analyze(self, entries: list[str]) -> list[list[str]]:
         """The terms of each entry of a word list."""
         if not entries:
             return []
-        tokens, ends = self.tokens("".join(entry.replace("\0", " ") + "\0" for entry in entries))
+        characters = Characters("".join(entry.replace("\0", " ") + "\0" for entry in entries), self.rules.language)
+        tokens, (starts, _) = self.tokens(characters)
+        ends = np.searchsorted(starts, characters.piece_ends, "right")
         counted = tokens & IS_COUNTED != 0
         terms = self.terms.strings(tokens[counted] >> FLAG_BITS)
         edges = np.append(0, counted.cumsum())[np.append(0, ends)].tolist()
         return [terms[start:end] for start, end in pairwise(edges)]
 
     def _word_tokens(self, characters: Characters) -> tuple[Array, Array, Array]:
-        starts, ends = tokenizers.words(characters, self.recipe)
+        starts, ends = tokenizers.words(characters, self.rules)
         flags = np.full(len(starts), IS_WORD | IS_COUNTED, np.int32)
         flags[_capitalized(characters, starts, ends)] |= IS_CAPITALIZED
-        if self.recipe.drop_numbers:
+        if self.rules.drop_numbers:
             has_digit, has_letter = (characters.any_within(kind, starts, ends) for kind in (DIGIT, LETTER))
             flags[has_digit & ~has_letter | characters.are(DIGIT)[starts]] &= ~IS_COUNTED
-        if self.recipe.punctuation:
+        if self.rules.punctuation:
             marks = tokenizers.punctuation(characters, (starts, ends))
             places = np.searchsorted(starts, marks[0])
             starts, ends = np.insert(starts, places, marks[0]), np.insert(ends, places, marks[1])
@@ -75,9 +69,9 @@ class Lexicon:
             flags[terms < 0] &= ~IS_COUNTED
         else:
             terms = _number(self.terms, self._cased(characters), starts, ends)
-        if self.recipe.mask:
-            small, capital = self.terms.number_strings(["x", "X" if self.recipe.keep_case else "x"])
-            is_long = (ends - starts >= self.recipe.mask) & characters.are(LETTER)[starts]
+        if self.rules.mask:
+            small, capital = self.terms.number_strings(["x", "X" if self.rules.keep_case else "x"])
+            is_long = (ends - starts >= self.rules.mask) & characters.are(LETTER)[starts]
             terms[is_long] = np.where(flags[is_long] & IS_CAPITALIZED, capital, small)
         return starts, ends, np.maximum(terms, 0) << FLAG_BITS | flags
 
@@ -87,7 +81,7 @@ class Lexicon:
         if self._stemmer:
             forms = [stem or form for stem, form in zip(self._stemmer.stemWords(forms), forms, strict=True)]
         terms = self.terms.number_strings(forms)
-        terms[[form in self._stop_words for form in lower(text, self.recipe.language).split("\0")[:-1]]] = -1
+        terms[[form in self._stop_words for form in lower(text, self.rules.language).split("\0")[:-1]]] = -1
         self._term_of_form = grown(self._term_of_form, self._forms.size)
         self._term_of_form[first : self._forms.size] = terms
 
@@ -96,10 +90,10 @@ class Lexicon:
         tokens = _number(self.terms, self._cased(characters).replace("\0", " "), starts, ends)
         tokens[characters.are(SPACE)[starts]] = self.space
         tokens = tokens << FLAG_BITS | IS_COUNTED
-        if not self.recipe.chunk:
+        if not self.rules.chunk:
             return starts, ends, tokens
         # Chunks are measured in words, so an uncounted token marks where each word begins.
-        word_starts, _ = tokenizers.words(characters, self.recipe)
+        word_starts, _ = tokenizers.words(characters, self.rules)
         places = np.searchsorted(starts, word_starts)
         starts = np.insert(starts, places, word_starts)
         return starts, starts + 1, np.insert(tokens, places, IS_WORD)
@@ -109,8 +103,8 @@ class Lexicon:
         return int(self.terms.number_strings([" "])[0])
 
     def _cased(self, characters: Characters) -> str:
-        text = characters.text if self.recipe.keep_case else characters.lowered
-        return re.sub(r"\d", "0", text) if self.recipe.mask else text
+        text = characters.text if self.rules.keep_case else characters.lowered
+        return re.sub(r"\d", "0", text) if self.rules.mask else text
 
 
 def _number(table: StringTable, text: str, starts: Array, ends: Array) -> Array:
@@ -128,8 +122,8 @@ def _capitalized(characters: Characters, starts: Array, ends: Array) -> Array:
     return (characters.kinds[starts] & CAPITAL != 0) & ~is_pronoun
 
 
-def _stemmer(recipe: Recipe) -> Stemmer.Stemmer:
-    code = recipe.language or (language_code(recipe.stop_words) if isinstance(recipe.stop_words, str) else None)
+def _stemmer(rules: Counting) -> Stemmer.Stemmer:
+    code = rules.language or (language_code(rules.stop_words) if isinstance(rules.stop_words, str) else None)
     if code is None:
         raise TextkinError(
             f"{option('stem')} needs to know the language. Add it, for example {option('language', 'en')}."

@@ -10,7 +10,7 @@ import numpy as np
 
 from textkin.core.arrays import Array
 from textkin.core.jit import kernel
-from textkin.counting.strings import SLACK
+from textkin.tokenizing.strings import SLACK
 
 _GAP, _WORD, _MARK, _JOINER, _LEAD = range(5)
 _RUN = 64

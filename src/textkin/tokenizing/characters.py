@@ -58,9 +58,10 @@ class Characters:
     """A normalized text in which every piece ends with a NUL, and the kind of each of its characters."""
 
     def __init__(self, pieces: str, language: str | None) -> None:
+        self.original = pieces
         self.text = normalize(pieces)
         self.language = language
-        self.codes = np.frombuffer(self.text.encode("utf-32-le"), np.uint32)
+        self.codes = _codes(self.text)
         self.piece_ends = np.flatnonzero(self.codes == 0)
         self.kinds = _kinds.take(self.codes)
         if not self.kinds.all():
@@ -83,3 +84,29 @@ class Characters:
         """Whether each span holds a character of these kinds."""
         edges = np.column_stack([starts, ends]).ravel()
         return np.bitwise_or.reduceat(self.kinds, edges)[::2] & kinds != 0
+
+    def in_the_original(self, starts: Array, ends: Array) -> tuple[Array, Array]:
+        """Spans of the normalized text, as spans of the original's UTF-8."""
+        if self.text != self.original:
+            # Normalizing joins and parts characters, but both texts come apart into equally many.
+            own, original = (_decomposed_offsets(text) for text in (self.text, self.original))
+            starts = np.searchsorted(original, own[starts], "right") - 1
+            ends = np.searchsorted(original, own[ends], "left")
+        if self.original.isascii():
+            return starts, ends
+        utf8 = np.frombuffer(self.original.encode() + b"\0", np.uint8)
+        byte_of = np.flatnonzero(utf8 & 0xC0 != 0x80)
+        return byte_of[starts], byte_of[ends]
+
+
+def _codes(text: str) -> Array:
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+
+
+def _decomposed_offsets(text: str) -> Array:
+    """Where each character would start, and the last end, if all were normalized and fully decomposed."""
+    codes = _codes(text)
+    lengths = np.bincount(codes)
+    distinct = np.flatnonzero(lengths)
+    lengths[distinct] = [len(unicodedata.normalize("NFKD", normalize(chr(code)))) for code in distinct.tolist()]
+    return np.append(0, lengths[codes].cumsum())

@@ -1,0 +1,1 @@
+"""Text becomes tokens, by one set of word rules."""
