@@ -1,12 +1,15 @@
 """Writes docs/reference.md from the commands and docstrings. Usage: python tests/reference_page.py"""
 
 import inspect
+import re
+import textwrap
 from pathlib import Path
 
 import click
 
 import textkin as tk
 from textkin.cli.main import program
+from textkin.core.results import Study
 from textkin.core.settings import SETTINGS
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
@@ -24,16 +27,17 @@ def option_table(options):
 
 
 def signature(function):
-    own = inspect.signature(function.__wrapped__ if hasattr(function, "__wrapped__") else function).parameters.values()
-    written = function.__code__.co_varnames[: function.__code__.co_argcount + function.__code__.co_kwonlyargcount]
-    kept = [
-        each.replace(annotation=each.empty) for each in own if each.name in written or each.kind == each.VAR_KEYWORD
-    ]
+    own = inspect.signature(inspect.unwrap(function)).parameters.values()
+    kept = [each.replace(annotation=each.empty) for each in own]
     return str(inspect.Signature(kept)).replace("(self, ", "(").replace("(self)", "()")
 
 
 def described(thing):
-    return (inspect.getdoc(thing) or "").split("\n\nSettings:")[0]
+    """The docstring as Markdown."""
+    text, _, example = (inspect.getdoc(thing) or "").split("\n\nSettings:")[0].partition("\n\nExample:\n")
+    summary, _, arguments = text.partition("\n\nArgs:\n")
+    listed = re.sub(r"^    (\w+): ", r"- `\1`: ", arguments.replace("\n        ", " "), flags=re.MULTILINE)
+    return "\n\n".join(filter(None, [summary, listed, example and f"```pycon\n{textwrap.dedent(example)}\n```"]))
 
 
 def page():
@@ -45,7 +49,8 @@ def page():
         parts += [option_table(own)] * bool(own)
     parts += [
         "## Shared flags",
-        "In Python each setting is a keyword argument with underscores, such as `stop_words=`.",
+        "In Python each setting is a keyword argument with underscores, such as `stop_words=`. "
+        "A command refuses one that it [would not use](results.md).",
     ]
     shared = [each for each in program.commands["neighbors"].params if hasattr(each, "group")]
     assert SETTINGS.keys() <= {each.name for each in shared}
@@ -74,13 +79,15 @@ def page():
             f"It has {held.get(name, '`.matrix`, `.ids`, `.terms` and `.metadata`')}.",
             "\n".join(methods),
         ]
-    parts.append("### Studies\n\nA study's `.table` is its main table, and `.parts()` gives all of these.")
+    parts.append(
+        "### Studies\n\nA study's `.table` is its main table, and `.parts()` gives `recipe`, `methods`, `notices` and these."
+    )
     rows = []
     for name in dir(tk):
         kind = inspect.signature(getattr(tk, name)).return_annotation if inspect.isfunction(getattr(tk, name)) else None
-        if hasattr(kind, "tables"):
+        if inspect.isclass(kind) and issubclass(kind, Study):
             rows.append(
-                f"| `{name}` | {', '.join(f'`{each}`' for each in kind.__dataclass_fields__ if each[0] != '_')} |"
+                f"| `{name}` | {', '.join(f'`{each}`' for each in kind.__dataclass_fields__ if each[0] != '_' and each not in ('ran', 'notices'))} |"
             )
     return "\n\n".join(filter(None, [*parts, "\n".join(["| Function | Parts |", "| --- | --- |", *rows])])) + "\n"
 

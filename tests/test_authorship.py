@@ -148,7 +148,7 @@ def test_unlabelled_texts_are_never_a_class():
     [
         ("autor", "A", {}, "Did you mean 'author'"),
         ("author", "A", {"where": "author=A,B"}, "At least two candidates"),
-        ("author", "nobody", {}, "no file, nor a author"),
+        ("author", "nobody", {}, "no file, nor a value of author"),
         ("author", None, {}, "No text is questioned"),
         ("author", "A", {"method": "auto", "metric": "burrows"}, "own weighting"),
     ],

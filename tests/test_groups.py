@@ -54,7 +54,8 @@ def test_real_groups_are_found(space):
 
 
 def test_chunks_of_one_text_are_no_evidence():
-    found = tk.groups({"a_1": "x " * 20, "a_2": "y " * 20, "b_1": "x z " * 10, "b_2": "y w " * 10}, "author", chunk=4)
+    texts = {"a_1": "x " * 20, "a_2": "y " * 20, "b_1": "x z " * 10, "b_2": "y w " * 10}
+    found = tk.groups(texts, "author", chunk=4, weight="count")
     assert (found.agreement, found.within) == (0, 1)
 
 

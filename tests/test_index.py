@@ -172,7 +172,7 @@ def test_version_1_files_still_open(cli):
 @pytest.mark.parametrize("suffix", ["csv", "json", "parquet"])
 def test_all_pairs_stream_to_disk(project, cli, monkeypatch, suffix):
     monkeypatch.setattr("textkin.cli.nearness._STREAMED_FROM", 0)
-    monkeypatch.setattr("textkin.measuring.distances._CELLS_A_BLOCK", 1000)
+    monkeypatch.setattr("textkin.nearness.distances._CELLS_A_BLOCK", 1000)
     assert len(list(tk.distance_blocks("letters", chunk=8))) > 5
     assert cli("distances", "letters", "--chunk", 8, "-o", f"d.{suffix}").code == 0
     found = getattr(pd, f"read_{suffix}")(f"d.{suffix}").set_index("document")

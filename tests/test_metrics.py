@@ -185,7 +185,7 @@ def test_a_frame_keeps_its_labels():
     [
         ([[1, -1], [1, 1]], {"metric": "hellinger"}, "negative"),
         ([[1], [2], [3]], {"metric": "minmax", "weight": "zscore"}, "weight='relative'"),
-        ([[1], [2]], {"metric": "minkowski"}, "Give `p`"),
+        ([[1], [2]], {"metric": "minkowski"}, "needs its power"),
         ([[1], [2]], {"metric": "minkowski", "p": 0}, "above 0"),
         ([[1], [2]], {"metric": "cosine", "p": 2}, "belongs to"),
         ([[1], [2]], {"metric": "manhatan"}, "Did you mean 'manhattan'"),

@@ -47,7 +47,7 @@ def test_duplicates_and_an_empty_text(preset, caplog):
 
 
 def test_ties_go_by_id_whatever_the_order():
-    texts = {"d": "x q", "b": "x r", "c": "x s", "a": "x t", "e": "y"}
+    texts = {"d": "x q", "b": "x r", "c": "x s", "a": "x t", "e": "x y y"}
     for order in (texts, dict(reversed(texts.items()))):
         assert tk.neighbors(order, "c")["neighbor"].tolist() == ["a", "b", "d", "e"]
 

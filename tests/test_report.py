@@ -1,5 +1,6 @@
 import base64
 import gzip
+import json
 import re
 import shutil
 
@@ -56,6 +57,11 @@ def click(page, selector, text=None):
 def unpacked(report):
     shards = re.findall(r'class="shard">([^<]*)', report.html)
     return "".join(gzip.decompress(base64.b64decode(shard)).decode() for shard in shards)
+
+
+def contents(report, shard=0):
+    """The page's data on the corpus, or in later shards on its texts."""
+    return json.loads(gzip.decompress(base64.b64decode(re.findall(r'class="shard">([^<]*)', report.html)[shard])))
 
 
 def test_from_the_map_to_a_passage(visit, letters):

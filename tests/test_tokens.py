@@ -91,3 +91,17 @@ def test_rolling_needs_no_spaces(gap):
     text = (written("A", 8) + " " + written("C", 9)).replace(" ", gap)
     table = tk.rolling(KNOWN, "author", {"q": text}, window=600, step=600)
     assert table[["start", "candidate"]].values.tolist() == [[1, "A"], [601, "A"], [1201, "C"], [1801, "C"]]
+
+
+def test_show_prints_a_text_or_a_passage_as_it_was_read(cli, folder, tmp_path):
+    top = folder(
+        {"a.html": "<nav>Home</nav><p>One, two.</p><p>Three <b>four</b>.</p>", "b.txt": "Title\nbell\a\n\nend"}
+    )
+    assert cli("show", top, "a").out.split() == ["One,", "two.", "Three", "four."]
+    assert cli("show", top, "A.html#02", "--chunk", 2).out.split() == ["Three", "four."]
+    assert cli("show", top, "b", "--skip-lines", 1).out == "bell\\x07\n\nend\n"
+    cli("show", top, "b", "-o", tmp_path / "b.txt")
+    assert (tmp_path / "b.txt").read_text() == tk.show(top, "b") == "Title\nbell\a\n\nend"
+    tk.index(top, tmp_path / "i.textkin", chunk=2)
+    assert tk.show(tmp_path / "i.textkin", "a#1").split() == ["One,", "two."]
+    assert "--chunk" in cli("show", top, "a#2").err

@@ -73,6 +73,8 @@ def test_weights_follow_their_definitions(letters):
     length, held, texts = c.sum(axis=1, keepdims=True), (c > 0).sum(axis=0), len(c)
     logs = np.where(c > 0, 1 + np.log(np.maximum(c, 1)), 0)
     damping = 1.2 * (0.25 + 0.75 * length / length.mean())
+    smooth = np.log((texts + 1) / (held + 1)) + 1
+    bursts = np.maximum(stats.poisson.sf(0, length * c.sum(axis=0) / c.sum()).sum(axis=0) / held, 1)
     expected = {
         "count": c,
         "binary": c > 0,
@@ -84,6 +86,7 @@ def test_weights_follow_their_definitions(letters):
         "tfidf-log": logs * np.log(texts / held),
         "tfidf-smooth": TfidfTransformer(norm=None).fit_transform(c).toarray() / length,
         "tfidf-shared": normalize(logs * (np.log((texts + 1) / (held + 1)) + 0.3) / (1 + (held == 1))),
+        "tfidf-balanced": normalize(np.log1p(4000 * c / (length + 1000)) * smooth * bursts**0.15 / (1 + (held == 1))),
         "bm25": np.log(1 + (texts - held + 0.5) / (held + 0.5)) * c * 2.2 / (c + damping),
     }
     assert expected.keys() == WEIGHTS.keys()

@@ -124,7 +124,7 @@ def test_ngrams_equal_scikit_learn(features, sizes):
     options = {"analyzer": "char"} if features == "chars" else {"token_pattern": r"\S+"}
     peer = CountVectorizer(ngram_range=sizes, **options)
     expected = peer.fit_transform([" ".join(text.split()) for text in texts])
-    counts = tk.count(texts, features=features, ngram=sizes, tokens="whitespace")
+    counts = tk.count(texts, features=features, ngram=sizes, tokens="whitespace" if features == "words" else None)
     assert counts.terms == peer.get_feature_names_out().tolist()
     assert (counts.matrix != expected).nnz == 0
 
@@ -183,7 +183,7 @@ def test_string_table_tells_apart_strings_with_a_long_common_start():
         ({"stop_words": "missing.txt"}, "no file"),
         ({"token_pattern": "("}, "regular expression"),
         ({"ngram": "3-1"}, "`ngram`"),
-        ({"features": "chars", "stem": True}, "does not apply"),
+        ({"features": "chars", "stem": True}, "`stem` would not be used"),
         ({"stop_words": ["word"]}, "nothing to count"),
         ({"stemm": True}, "Did you mean 'stem'"),
     ],

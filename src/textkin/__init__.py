@@ -1,9 +1,9 @@
 """Which of your texts are alike, why, and how sure you can be."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from textkin.core.version import __version__ as __version__
 
 # Names load on first use, so that `textkin --help` does not wait for Numba and pandas.
 _HOMES = {
@@ -19,30 +19,33 @@ _HOMES = {
     "compare": "exploring.compare",
     "count": "counting.count",
     "dimensions": "exploring.dimensions",
-    "distance_blocks": "measuring.distances",
-    "distances": "measuring.distances",
+    "distance_blocks": "nearness.distances",
+    "distances": "nearness.distances",
     "evaluate": "authorship.evaluate",
-    "explain": "measuring.explain",
+    "explain": "nearness.explain",
     "groups": "exploring.groups",
     "heatmap": "exploring.heatmap",
     "index": "counting.index",
     "keywords": "exploring.keywords",
     "kwic": "exploring.kwic",
-    "load": "counting.stored",
+    "load": "counting.index",
     "map": "exploring.maps",
-    "neighbors": "measuring.neighbors",
+    "methods": "core.results",
+    "neighbors": "nearness.neighbors",
     "network": "exploring.network",
     "outliers": "exploring.outliers",
     "read": "reading.read",
     "related": "exploring.related",
     "report": "reporting.report",
     "rolling": "authorship.rolling",
-    "save": "counting.stored",
+    "save": "counting.index",
+    "save_recipe": "counting.protect",
+    "show": "exploring.show",
     "sweep": "authorship.sweep",
-    "terms": "weighting.terms",
+    "terms": "nearness.terms",
     "tree": "exploring.trees",
     "verify": "authorship.verify",
-    "weigh": "weighting.space",
+    "weigh": "weighting.weigh",
     "write": "writing.write",
 }
 __all__ = [name for name in _HOMES if name != "map"]  # `import *` must not hide the built-in
@@ -56,11 +59,13 @@ if TYPE_CHECKING:
     from textkin.charts.draw import chart as chart
     from textkin.core.errors import TextkinError as TextkinError
     from textkin.core.recipe import Recipe as Recipe
+    from textkin.core.results import methods as methods
     from textkin.counting.count import count as count
     from textkin.counting.counts import Counts as Counts
     from textkin.counting.index import index as index
-    from textkin.counting.stored import load as load
-    from textkin.counting.stored import save as save
+    from textkin.counting.index import load as load
+    from textkin.counting.index import save as save
+    from textkin.counting.protect import save_recipe as save_recipe
     from textkin.exploring.check import check as check
     from textkin.exploring.compare import compare as compare
     from textkin.exploring.dimensions import dimensions as dimensions
@@ -72,25 +77,26 @@ if TYPE_CHECKING:
     from textkin.exploring.network import network as network
     from textkin.exploring.outliers import outliers as outliers
     from textkin.exploring.related import related as related
+    from textkin.exploring.show import show as show
     from textkin.exploring.trees import tree as tree
-    from textkin.measuring.distances import distance_blocks as distance_blocks
-    from textkin.measuring.distances import distances as distances
-    from textkin.measuring.explain import explain as explain
-    from textkin.measuring.neighbors import neighbors as neighbors
+    from textkin.nearness.distances import distance_blocks as distance_blocks
+    from textkin.nearness.distances import distances as distances
+    from textkin.nearness.explain import explain as explain
+    from textkin.nearness.neighbors import neighbors as neighbors
+    from textkin.nearness.terms import terms as terms
     from textkin.reading.corpus import Corpus as Corpus
     from textkin.reading.read import read as read
     from textkin.reporting.report import report as report
     from textkin.weighting.space import Space as Space
-    from textkin.weighting.space import weigh as weigh
-    from textkin.weighting.terms import terms as terms
     from textkin.weighting.vectorizer import Vectorizer as Vectorizer
+    from textkin.weighting.weigh import weigh as weigh
     from textkin.writing.write import write as write
+else:  # out of a type checker's sight, so that it rejects a misspelled name
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'textkin' has no attribute {name!r}")
-    return getattr(import_module(f"textkin.{_HOMES[name]}"), name)
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'textkin' has no attribute {name!r}")
+        return getattr(import_module(f"textkin.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 
-from textkin.core.arrays import Array
+from textkin.core.arrays import Array, magnitude
 
 MOST_REJECTED = 0.08  # the share of texts by a candidate that may be taken for a stranger's
 _FEWEST_WORKS = 4
@@ -25,7 +25,10 @@ def calibrate(scores: Array, truth: Array, works: Array, own_fits: Array, strang
     """`scores` are of held-out texts whose author, `truth`, was a candidate. A fit is that of a best candidate:
     `own_fits` with the author among them, and `strangers_fits` without.
     """
-    return Calibration(_sharpness(scores, truth, works), _floor(own_fits, strangers_fits))
+    unit = magnitude(np.abs(strangers_fits[np.isfinite(strangers_fits)]))
+    return Calibration(
+        _sharpness(scores / unit, truth, works) / unit, _floor(own_fits / unit, strangers_fits / unit) * unit
+    )
 
 
 def _sharpness(scores: Array, truth: Array, works: Array) -> float:

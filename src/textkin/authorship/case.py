@@ -1,28 +1,33 @@
 """A case: the known and the questioned texts, counted together. Nothing is fitted here."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
 from textkin.core import parsers
 from textkin.core.arrays import Array
+from textkin.core.door import unused
 from textkin.core.errors import TextkinError
-from textkin.core.notices import notice
+from textkin.core.keywords import (
+    Unparsed,
+)
+from textkin.core.method import Method
+from textkin.core.notices import notice, silenced
 from textkin.core.recipe import Recipe, parse_as
+from textkin.core.settings import Stage
 from textkin.core.wording import listing, option, plural
-from textkin.counting.count import as_counts, corpus_of, count_corpus
+from textkin.counting.count import Texts, as_counts, corpus_of, counted_alike
 from textkin.counting.counts import Counts
 from textkin.counting.stack import stack
-from textkin.counting.stored import is_index
 from textkin.exploring.labels import Labels, labels_of
 from textkin.reading.corpus import Corpus
-from textkin.reading.files import is_source
+from textkin.reading.files import is_source, recorded
 from textkin.reading.grid import find_name
 from textkin.reading.ids import find_row
-from textkin.reading.read import read_alike
-from textkin.weighting.space import unweighed, without_empty
+from textkin.weighting.given import NEEDS_FEATURES, given_space
+from textkin.weighting.weigh import without_replaced_preset
 
 METHODS = parsers.one_of(
     ["auto", "nearest", "centroid", "svm", "shrunken"],
@@ -40,6 +45,8 @@ class Case:
     works: Array  # for each row, its text's place in `corpus`: the chunks of one work share it
     corpus: Corpus | None
     method: str
+    counted: Method  # up to the counts
+    unknown: object  # as a recipe records it
     cache: dict[Any, Any] = field(default_factory=dict)  # counts that the folds share
 
     @property
@@ -56,29 +63,36 @@ class Case:
 
 
 def build_case(
-    source: Any, label: str, unknown: Any, method: str | None, settings: dict[str, Any], or_unlabelled: bool = False
+    source: Texts,
+    label: str,
+    unknown: Texts | None,
+    method: str | None,
+    settings: Unparsed,
+    or_unlabelled: bool = False,
 ) -> Case:
     """`unknown` is a label, ids, other texts, or None: then stylo's secondary_set is questioned, if there is one."""
-    counts = as_counts(unweighed(source), settings)
-    recipe = counts.recipe
+    counts = as_counts(source, settings)
+    with silenced():
+        if given_space(counts):
+            raise TextkinError(NEEDS_FEATURES)
+    recipe = without_replaced_preset(counts.recipe)
     is_named = recipe.metric or recipe.p or recipe.weight or recipe.preset or recipe.lsa
     method = parse_as("method", METHODS, method or ("nearest" if is_named else "auto"))
-    if method == "auto" and is_named:
-        raise TextkinError(
-            f"{option('method', 'auto')} does its own weighting. Leave out {option('metric')}, "
-            f"{option('weight')} and {option('preset')}, or the method."
-        )
-    if not (recipe.weight or recipe.preset or recipe.delta or method == "auto" or recipe.features == "tags"):
-        if not counts.is_table:
-            counts = replace(counts, recipe=replace(recipe, preset="style"))
-        elif not recipe.metric:
-            counts = replace(counts, recipe=replace(recipe, weight="zscore"))
-    counts = without_empty(counts)[0]
+    if method == "auto":
+        named = recipe.values(Stage.WEIGHTING, Stage.MEASURING)
+        unused(*named, why=f"{option('method', 'auto')} does its own weighting")
+        recipe = recipe.without(named)
+    elif counts.is_table and not (recipe.weight or recipe.preset or recipe.metric):
+        recipe = replace(recipe, weight="zscore")
+    counts = replace(counts, recipe=recipe.preferring("style")).without_empty()[0]
+    ran, named_as = counts.ran, cast(object, unknown)
     corpus = corpus_of(counts, {}, "") if counts.corpus else None
     labels, works = labels_of(_with_stylo_authors(counts.metadata), label), _works(counts)
     is_questioned = _chosen(counts, labels, unknown)
     if is_questioned is None:
+        assert unknown is not None
         other, extra = _other_texts(unknown, counts)
+        ran, named_as = ran.beside(other.inputs), recorded(unknown)
         labels = _with_labels_of(other, labels, label)
         is_questioned = np.arange(len(counts) + len(other)) >= len(counts)
         works = np.append(works, works.max() + 1 + _works(other))
@@ -89,7 +103,8 @@ def build_case(
         notice(f"Left out {plural(len(idle), 'text')} with no {labels.title}: {listing(idle)}.")
     known = np.flatnonzero((labels.codes >= 0) & ~is_questioned)
     known = known[counts.take(known).by_id] if len(known) else known
-    case = Case(counts, labels, known, np.flatnonzero(is_questioned), works, corpus, method)
+    ran = replace(ran, size=len(known) + int(is_questioned.sum()))
+    case = Case(counts, labels, known, np.flatnonzero(is_questioned), works, corpus, method, ran, named_as)
     if len(case.candidates) < 2:
         names = listing([labels.names[code] for code in case.candidates]) or "none"
         raise TextkinError(f"At least two candidates are needed, and {labels.title} has {names}. Add texts by others.")
@@ -112,7 +127,7 @@ def _works(counts: Counts) -> Array:
     return pd.factorize(counts.metadata["parent"])[0] if counts.recipe.chunk else np.arange(len(counts))
 
 
-def _chosen(counts: Counts, labels: Labels, unknown: Any) -> Array | None:
+def _chosen(counts: Counts, labels: Labels, unknown: Texts | None) -> Array | None:
     """The corpus's own rows that `unknown` names, or None if it is other texts."""
     metadata = counts.metadata
     if unknown is None:
@@ -130,17 +145,13 @@ def _chosen(counts: Counts, labels: Labels, unknown: Any) -> Array | None:
     try:
         return np.isin(_works(counts), [find_row(texts, name) for name in names])
     except TextkinError as error:
-        raise TextkinError(f"{unknown!r} is no file, nor a {labels.title} ({listing(labels.names)}). {error}") from None
+        raise TextkinError(
+            f"{unknown!r} is no file, nor a value of {labels.title} ({listing(labels.names)}). {error}"
+        ) from None
 
 
-def _other_texts(source: Any, known: Counts) -> tuple[Counts, Corpus | None]:
-    source = unweighed(source)
-    source = as_counts(source, {}) if is_index(source) else source
-    if not isinstance(source, Counts):
-        corpus = source if isinstance(source, Corpus) else read_alike(source, known.recipe, with_metadata=True)
-        source = count_corpus(replace(corpus, recipe=known.recipe))
-    known.recipe.require_same_rules(source.recipe)
-    counts, empty = without_empty(source.whole or source)
+def _other_texts(source: Texts, known: Counts) -> tuple[Counts, Corpus | None]:
+    counts, empty = counted_alike(source, known.recipe, with_metadata=True).without_empty()
     if empty:
         notice(f"Nothing to count in {plural(len(empty), 'questioned text')}: {listing(empty)}.")
     return counts, corpus_of(counts, {}, "") if counts.corpus else None

@@ -9,12 +9,11 @@ from textkin.core.arrays import Array
 from textkin.core.notices import notice
 from textkin.core.recipe import Recipe
 from textkin.core.wording import listing, plural
-from textkin.measuring.measure import measure_of
 from textkin.measuring.search import nearest
-from textkin.weighting.space import fit
+from textkin.weighting.weigh import fit
 
 SHORT_TEXT = 1000  # tokens
-COPY_DISTANCE = 0.05  # by the topic preset
+COPY_DISTANCE = 0.05  # the cosine distance of tf-idf
 
 
 def cautions(case: Case, favored: Array) -> list[str]:
@@ -41,11 +40,12 @@ def cautions(case: Case, favored: Array) -> list[str]:
 
 def _copies(case: Case) -> list[tuple[int, str]]:
     is_table = case.counts.is_table
-    counts = replace(
-        case.counts, recipe=Recipe(features=case.recipe.features, metric="euclidean" if is_table else None)
-    )
+    plain = Recipe(features="columns", metric="euclidean") if is_table else Recipe(weight="tfidf-shared")
+    counts = replace(case.counts, recipe=plain)
     space = fit(counts.take(case.known))
-    measure = measure_of(space)
-    found, distances = nearest(measure, measure.place(space.apply(counts.take(case.questioned))), space.by_id, 1)
+    measure = space.measure
+    found, distances = nearest(
+        measure, measure.place(space.encode(counts.take(case.questioned)).matrix), space.by_id, 1
+    )
     places = np.flatnonzero(distances[:, 0] <= (0 if is_table else COPY_DISTANCE))
     return [(place, space.metadata.index[found[place, 0]]) for place in places.tolist()]

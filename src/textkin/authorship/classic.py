@@ -2,9 +2,8 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -12,14 +11,13 @@ from textkin.authorship.calibration import calibrate
 from textkin.authorship.case import Case
 from textkin.authorship.judgment import Evidence, Judgment
 from textkin.core import arrays
-from textkin.core.arrays import Array
+from textkin.core.arrays import Array, Matrix
 from textkin.core.notices import silenced
 from textkin.exploring.centroids import centroid_rows, means
 from textkin.exploring.labels import Labels
-from textkin.measuring.contributions import joins_and_parts
-from textkin.measuring.distances import all_pairs
-from textkin.measuring.measure import measure_of
-from textkin.weighting.space import Space, fit
+from textkin.measuring.pairs import all_pairs
+from textkin.weighting.space import Space
+from textkin.weighting.weigh import fit
 
 INNER_FOLDS = 5
 _SHRINKAGES = (0, 0.25, 0.5, 1, 1.5, 2, 3)
@@ -36,12 +34,12 @@ class Classifier(Protocol):
 class _ByDistance:
     def __init__(self, space: Space, labels: Labels, works: Array, to_centroid: bool) -> None:
         self._space, self._labels, self._to_centroid = space, labels, to_centroid
-        self._measure = measure_of(space)
+        self._measure = space.measure
         self._rows = centroid_rows(space, self._measure, labels) if to_centroid else self._measure.rows
         self._codes = np.arange(len(labels.names)) if to_centroid else labels.codes
 
     def _distances(self, new: Space) -> Array:
-        return all_pairs(self._measure, self._measure.place(new), self._rows)
+        return all_pairs(self._measure, self._measure.place(new.matrix), self._rows)
 
     def scores(self, new: Space) -> Array:
         order = np.argsort(self._codes, kind="stable")
@@ -49,13 +47,13 @@ class _ByDistance:
         return -np.minimum.reduceat(self._distances(new)[:, order], starts, axis=1)
 
     def support(self, new: Space, row: int, candidate: int, rival: int) -> Array:
-        distances, known = self._distances(new.take(np.array([row])))[0], self._space.of_terms.matrix
+        distances, known = self._distances(new.take(np.array([row])))[0], self._space.weights
         known = means(known, self._labels) if self._to_centroid else known
         parts = []
         for code in (rival, candidate):
             nearest = int(np.where(self._codes == code, distances, np.inf).argmin())
-            weights = np.stack([arrays.dense_row(new.of_terms.matrix, row), arrays.dense_row(known, nearest)])
-            parts.append(joins_and_parts(self._space, self._measure, weights, distances[nearest])[1])
+            weights = np.stack([arrays.dense_row(new.weights, row), arrays.dense_row(known, nearest)])
+            parts.append(self._space.encoder.explain(self._measure, weights, distances[nearest])[1])
         return parts[0] - parts[1]
 
 
@@ -63,17 +61,15 @@ class _Linear:
     weights: Array  # labels × columns
     offsets: Array
 
-    def _rows(self, space: Space) -> Any:
+    def _rows(self, space: Space) -> Matrix:
         return space.matrix
 
     def scores(self, new: Space) -> Array:
         return self._rows(new) @ self.weights.T + self.offsets
 
     def support(self, new: Space, row: int, candidate: int, rival: int) -> Array:
-        direction = self.weights[candidate] - self.weights[rival]
-        if new.reduction:
-            direction = new.reduction.loadings @ (direction * new.reduction.factors)
-        return arrays.dense_row(new.of_terms.matrix, row) * direction
+        direction = new.encoder.to_terms(self.weights[candidate] - self.weights[rival])
+        return arrays.dense_row(new.weights, row) * direction
 
 
 class _Svm(_Linear):
@@ -87,7 +83,7 @@ class _Svm(_Linear):
         sides = np.array([-1, 1]) if len(labels.names) == 2 else np.ones(len(labels.names))
         self.weights, self.offsets = svm.coef_ * sides[:, None], svm.intercept_ * sides
 
-    def _rows(self, space: Space) -> Any:
+    def _rows(self, space: Space) -> Matrix:
         return space.matrix if space.counts.is_table else arrays.unit_rows(space.matrix)
 
 
@@ -121,7 +117,7 @@ LEARNERS: dict[str, Learner] = {
 def judge(case: Case, train: Array, query: Array, calibrated: bool) -> Judgment:
     with silenced():
         space = fit(case.counts.take(train))
-    new, learn = space.apply(case.counts.take(query)), LEARNERS[case.method]
+    new, learn = space.encode(case.counts.take(query)), LEARNERS[case.method]
     labels, codes = case.labels.take(train), np.unique(case.labels.codes[train])
     scores = np.full((len(query), len(case.labels.names)), -np.inf)
     if len(codes) == 1:
@@ -138,11 +134,11 @@ def judge(case: Case, train: Array, query: Array, calibrated: bool) -> Judgment:
     calibration = calibrate(
         inner[usable], labels.codes[usable], case.works[train][usable], fits[0], fits[1][np.isfinite(fits[1])]
     )
-    usual = np.asarray(space.of_terms.matrix.mean(axis=0)).ravel()
+    usual = np.asarray(space.weights.mean(axis=0)).ravel()
 
     def evidence(row: int, candidate: int, rival: int) -> Evidence:
         support = classifier.support(new, row, *codes.searchsorted([candidate, rival]))
-        return Evidence(space.of_terms.terms, support, arrays.dense_row(new.of_terms.matrix, row) > usual)
+        return Evidence(space.encoder.terms, support, arrays.dense_row(new.weights, row) > usual)
 
     return Judgment(scores, calibration.probabilities(scores), scores.max(axis=1) < calibration.floor, evidence)
 
@@ -157,7 +153,7 @@ def held_out(learn: Learner, space: Space, labels: Labels, works: Array) -> Arra
         inside, outside = np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
         if len(codes := np.unique(labels.codes[inside])) > 1:
             classifier = learn(space.take(inside), labels.take(inside), works[inside])
-            scores[np.ix_(outside, codes)] = classifier.scores(replace(space, unreduced=None).take(outside))
+            scores[np.ix_(outside, codes)] = classifier.scores(space.take(outside))
     return scores
 
 

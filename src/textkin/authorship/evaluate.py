@@ -1,25 +1,32 @@
 """`evaluate`: how often a method is right where the answer is known."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
 from textkin.authorship import classic
-from textkin.authorship.attribute import judge, recipe_of
+from textkin.authorship.attribute import judge
 from textkin.authorship.calibration import calibration_error
 from textkin.authorship.case import Case, build_case
+from textkin.authorship.description import method_of_case
 from textkin.authorship.scoring import accuracy_interval, class_scores, f1_interval
 from textkin.core import parsers
 from textkin.core.arrays import Array
 from textkin.core.blocks import tracked
+from textkin.core.door import door, unused
 from textkin.core.errors import TextkinError
+from textkin.core.keywords import (
+    Keywords,
+)
+from textkin.core.method import Method
 from textkin.core.notices import notice
-from textkin.core.recipe import parse_as, takes_settings
+from textkin.core.recipe import parse_as
 from textkin.core.results import Study
 from textkin.core.settings import Stage
-from textkin.core.wording import listing, plural
+from textkin.core.wording import listing, option, plural
+from textkin.counting.count import Texts
 from textkin.exploring.labels import confusion_table
 
 LEAVE_ONE_OUT_UP_TO, FOLDS_ABOVE = 150, 10  # works
@@ -41,19 +48,41 @@ class Evaluation(Study):
     predictions: pd.DataFrame
 
 
-@takes_settings(Stage.MEASURING)
+@door(Stage.MEASURING)
 def evaluate(
-    source: Any, label: str, *, test: Any = None, method: str | None = None, folds: Any = None, **settings: Any
+    source: Texts,
+    label: str,
+    *,
+    test: Texts | None = None,
+    method: str | None = None,
+    folds: int | str | None = None,
+    **settings: Unpack[Keywords],
 ) -> Evaluation:
-    """Cross-validate a method on a label, or train on the source and score the texts of `test`.
+    """How often a method finds the right label.
 
-    `folds` is a number, or "loo" to leave out one work at a time, which is the default up to 150 works.
     Terms, scaling and tuning are fitted inside each fold, and the chunks of a work stay together.
+
+    Args:
+        source: Anything that `count` takes.
+        label: The metadata column to learn.
+        test: Labelled texts to score, in place of cross-validation.
+        method: As for `attribute`.
+        folds: A number, or "loo" to leave out one work at a time, which is the default up to 150 works.
+
+    Example:
+        >>> tk.evaluate("examples/letters", "subject", metadata="examples/letters.csv", preset="topic").accuracy
+        1.0
     """
-    return evaluate_case(build_case(source, label, test, method, settings), folds)
+    if test is not None and folds is not None:
+        unused("folds", why=f"the texts of {option('test')} are scored in place of folds")
+        folds = None
+    folds = folds if folds is None or str(folds).lower() == "loo" else parse_as("folds", parsers.whole(2), folds)
+    case = build_case(source, label, test, method, settings)
+    ran = method_of_case(case).finished("evaluate", label=label, test=case.unknown, method=method, folds=folds)
+    return evaluate_case(case, ran, folds)
 
 
-def evaluate_case(case: Case, folds: Any = None) -> Evaluation:
+def evaluate_case(case: Case, ran: Method, folds: int | str | None = None) -> Evaluation:
     codes, names = case.labels.codes, case.labels.names
     design, splits = _splits(case, folds)
     # Probabilities cost the default method little, and the others a round of folds inside each fold.
@@ -79,7 +108,7 @@ def evaluate_case(case: Case, folds: Any = None) -> Evaluation:
         "f1": f1,
     }
     return Evaluation(
-        recipe_of(case),
+        ran.then(f"The method was tested by {design}" + (", and fitted anew each time." if len(splits) > 1 else ".")),
         pd.DataFrame(table).iloc[used].reset_index(drop=True),
         case.method,
         design,
@@ -95,7 +124,7 @@ def evaluate_case(case: Case, folds: Any = None) -> Evaluation:
     )
 
 
-def _splits(case: Case, folds: Any) -> tuple[str, list[tuple[Array, Array]]]:
+def _splits(case: Case, folds: int | str | None) -> tuple[str, list[tuple[Array, Array]]]:
     codes, known, title = case.labels.codes, case.known, case.labels.title
     if len(case.questioned) and folds is None:
         held = case.questioned[codes[case.questioned] >= 0]
@@ -106,6 +135,9 @@ def _splits(case: Case, folds: Any) -> tuple[str, list[tuple[Array, Array]]]:
         if strangers := [case.labels.names[code] for code in np.setdiff1d(codes[held], case.candidates)]:
             notice(f"No known text has these labels, so their test texts count as errors: {listing(strangers)}.")
         return "a test set", [(known, held)]
+    if len(case.questioned):
+        ids = case.ids[case.questioned]
+        notice(f"The folds leave out {plural(len(ids), 'questioned text')}: {listing(ids)}.")
     firsts = known[np.unique(case.works[known], return_index=True)[1]]
     works = np.bincount(codes[firsts])
     if works.max() < 2:

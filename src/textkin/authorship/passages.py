@@ -47,7 +47,7 @@ class View:
     def chosen(self, passages: Array) -> Array:
         """The terms in most of these passages."""
         if self.counts is not None:
-            return select(self.counts.take(passages), self.counts.recipe)
+            return select(self.counts.take(passages), self.counts.recipe.selecting)
         inside = np.zeros(self.by_term.shape[0], np.int32)
         inside[passages] = 1
         if not self.by_term.nnz:
@@ -75,11 +75,16 @@ def length_for(case: Case, train: Array, query: Array) -> Array:
     return np.take(LENGTHS, steps if usual > 2 * LENGTHS[0] else np.ones_like(steps))
 
 
+def has_four_views(case: Case) -> bool:
+    """Settings of the user's own for counting or selecting give a single view, and so do counts without their texts."""
+    named = case.recipe.values(Stage.COUNTING, Stage.SELECTING)
+    return case.corpus is not None and not named.keys() - {"language", *CHUNKING}
+
+
 def passages_of(case: Case, length: int) -> Passages:
-    """Counted once for all folds. Settings of the user's own for counting or selecting give a single view."""
+    """Counted once for all folds."""
     if length not in case.cache:
-        counted = case.recipe.named(Stage.SELECTING).keys() - case.recipe.named(Stage.READING).keys()
-        rules = ({},) if counted - {"language", *CHUNKING} else VIEWS
+        rules = VIEWS if has_four_views(case) else ({},)
         if case.corpus is None:
             case.cache[length] = Passages([View.of(case.counts)], np.arange(len(case.counts)), case.counts.is_table)
             return case.cache[length]

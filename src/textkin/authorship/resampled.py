@@ -15,11 +15,11 @@ from textkin.core.blocks import map_blocks, serial_blas, slices, tracked
 from textkin.core.cluster import Cluster
 from textkin.core.jit import summing_kernel
 from textkin.core.metrics import METRICS
+from textkin.core.settings import Measuring, Running
 from textkin.core.weights import WEIGHTS
-from textkin.measuring.distances import all_pairs
-from textkin.measuring.measure import measure_of
+from textkin.measuring.measure import bind
+from textkin.measuring.pairs import all_pairs
 from textkin.weighting.scaling import Scaling
-from textkin.weighting.space import weigh
 
 _POWERS_AT_ONCE = 10
 _SURE_GAP = 2e-5  # between the two smallest sums, as a share of them
@@ -111,10 +111,9 @@ class Experiment:
             held = np.arange(len(self.works)) if work is None else np.flatnonzero(self.works == work)
             known = held if work is None else np.flatnonzero(self.works != work)
             values = self.frequencies if on_amounts else self.scores_for(held[0])
-            space = weigh(np.abs(values[known, :1]), metric=name, threads=1)
             for draw, columns in enumerate(draws):
-                measure = measure_of(replace(space, matrix=np.ascontiguousarray(values[known][:, columns])))
-                queries = measure.place(replace(space, matrix=np.ascontiguousarray(values[held][:, columns])))
+                measure = bind(np.ascontiguousarray(values[known][:, columns]), Measuring(name), Running(threads=1))
+                queries = measure.place(np.ascontiguousarray(values[held][:, columns]))
                 distances = np.where(
                     self.works[held, None] == self.works[known], np.inf, all_pairs(measure, queries, measure.rows)
                 )

@@ -1,46 +1,61 @@
 """`rolling`: attribute a window that slides along one text."""
 
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
-from textkin.authorship.attribute import NOBODY, judge, questioned_case, recipe_of
+from textkin.authorship.attribute import NOBODY, judge, questioned_case
 from textkin.authorship.case import build_case
+from textkin.authorship.description import method_of_case
 from textkin.core import parsers
+from textkin.core.door import door
 from textkin.core.errors import TextkinError
+from textkin.core.keywords import (
+    Keywords,
+)
 from textkin.core.notices import silenced
-from textkin.core.recipe import parse_as, takes_settings
+from textkin.core.recipe import parse_as
 from textkin.core.results import labelled
 from textkin.core.settings import Reading, Stage
-from textkin.core.wording import listing, option
-from textkin.counting.count import as_counts
+from textkin.core.wording import listing, option, plural
+from textkin.counting.count import Texts, as_counts
 from textkin.reading.corpus import Corpus, id_index
 from textkin.reading.documents import Document
 from textkin.tokenizing.tokens import words_of
-from textkin.weighting.space import unweighed
 
 MOST_WINDOWS = 5000
 
 
-@takes_settings(Stage.MEASURING)
+@door(Stage.MEASURING)
 def rolling(
-    source: Any,
+    source: Texts,
     label: str,
-    unknown: Any = None,
+    unknown: Texts | None = None,
     *,
     window: int = 2000,
     step: int | None = None,
     method: str | None = None,
-    **settings: Any,
+    **settings: Unpack[Keywords],
 ) -> pd.DataFrame:
-    """Each candidate's probability in each window of one questioned text, which `attribute`'s `unknown` names.
+    """Each candidate's probability in each window of one questioned text. `start` and `end` count words from 1.
 
-    `start` and `end` count words from 1. The step is a quarter of the window if not given.
+    Args:
+        source: Anything that `read` takes, or what was made from it.
+        label: The metadata column whose values are the candidates.
+        unknown: The one questioned text, as for `attribute`.
+        window: How many words a window has.
+        step: How many words lie between two windows' starts. A quarter of a window, if not given.
+        method: As for `attribute`.
+
+    Example:
+        >>> letters = tk.read("examples/letters", metadata="examples/letters.csv")
+        >>> tk.rolling(letters, "subject", "storm", window=60, step=30, preset="topic")["start"][:2].tolist()
+        [1, 31]
     """
     window = parse_as("window", parsers.whole(1), window)
     step = max(window // 4, 1) if step is None else parse_as("step", parsers.whole(1), step)
-    counts = as_counts(unweighed(source), settings)
+    counts = as_counts(source, settings)
     if counts.recipe.chunk:
         raise TextkinError(f"rolling cuts the text itself. Leave out {option('chunk')}, and give {option('window')}.")
     whole = questioned_case(counts, label, unknown, method, {})
@@ -50,6 +65,9 @@ def rolling(
         raise TextkinError(
             f"rolling follows one text, and these are several: {listing(whole.ids[whole.questioned])}. Name one."
         )
+    ran = method_of_case(whole).finished(
+        "rolling", label=label, unknown=whole.unknown, window=window, step=step, method=method
+    )
     name = whole.ids[whole.questioned[0]]
     tokens = words_of(counts.recipe.counting, whole.corpus.documents[whole.questioned[0]].utf8())
     words = len(tokens.word_starts)
@@ -84,4 +102,5 @@ def rolling(
     each = pd.DataFrame(
         found.probabilities[:, case.candidates], columns=[f"p_{name}" for name in names[case.candidates]]
     )
-    return labelled(pd.concat([table, each], axis=1), recipe_of(case), kind="rolling", document=str(name))
+    ran = ran.then(f"{name} was judged in windows of {plural(min(window, words), 'word')}, {step:,} apart.")
+    return labelled(pd.concat([table, each], axis=1), ran, document=str(name))

@@ -1,46 +1,72 @@
 """`verify`: did this one candidate write it? By general imposters (Koppel and Winter 2014)."""
 
-from dataclasses import replace
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
 from textkin.authorship.attribute import questioned_case
 from textkin.authorship.cautions import cautions
+from textkin.authorship.description import features_of
 from textkin.core import parsers
 from textkin.core.arrays import Array, evenly, gathered
 from textkin.core.blocks import tracked
+from textkin.core.door import door
 from textkin.core.errors import TextkinError
+from textkin.core.keywords import (
+    Keywords,
+)
 from textkin.core.notices import notice
-from textkin.core.recipe import parse_as, takes_settings
+from textkin.core.recipe import parse_as
 from textkin.core.results import labelled
 from textkin.core.settings import Stage
-from textkin.measuring.distances import all_pairs
-from textkin.measuring.measure import measure_of
-from textkin.weighting.space import fit
+from textkin.core.wording import plural
+from textkin.counting.count import Texts
+from textkin.measuring.pairs import all_pairs
+from textkin.weighting.weigh import fit
 
 NARROWEST_BAND = (0.3, 0.6)
 FEW_IMPOSTERS = 4  # authors
 _MOST_TRIALS = 200  # known texts that set the band
 
 
-@takes_settings(Stage.MEASURING)
+@door(Stage.MEASURING)
 def verify(
-    source: Any, label: str, candidate: str, unknown: Any = None, *, iterations: int = 100, **settings: Any
+    source: Texts,
+    label: str,
+    candidate: str,
+    unknown: Texts | None = None,
+    *,
+    iterations: int = 100,
+    **settings: Unpack[Keywords],
 ) -> pd.DataFrame:
     """How often a questioned text's nearest is the candidate's, in draws of half the terms and half the imposters.
 
     The verdict is "yes" above the undecided band and "no" at or below it. The band widens until it holds
     the scores that known texts get by mistake.
+
+    Args:
+        source: Anything that `count` takes.
+        label: The metadata column of authors.
+        candidate: The one to test.
+        unknown: The questioned texts, as for `attribute`.
+        iterations: How many draws.
+
+    Example:
+        >>> letters = tk.read("examples/letters", metadata="examples/letters.csv")
+        >>> tk.verify(letters, "subject", "sea", "storm", preset="topic")["verdict"].item()
+        'yes'
     """
-    iterations = parse_as("iterations", parsers.whole(1), iterations)
+    iterations = parse_as("iterations", parsers.repetitions, iterations)
     case = questioned_case(source, label, unknown, "nearest", settings)
+    ran = features_of(case).finished(
+        "verify", label=label, candidate=candidate, unknown=case.unknown, iterations=iterations
+    )
     code, codes, works = case.labels.code(candidate), case.labels.codes[case.known], case.works[case.known]
     if code not in codes:
         raise TextkinError(f"Every text of {candidate} is questioned, so none is left to compare with. Choose another.")
     space = fit(case.counts.take(case.known))
-    new = space.apply(case.counts.take(case.questioned))
+    new = space.encode(case.counts.take(case.questioned))
     own, others = np.flatnonzero(codes == code), np.flatnonzero(codes != code)
     trials = np.concatenate([evenly(side, _MOST_TRIALS // 2) for side in (own, others)])
     # A known text is tried without its own work. An imposter's is tried without its author, if others can stand in.
@@ -54,8 +80,8 @@ def verify(
     for _ in tracked(range(iterations), "Drawing imposters"):
         half = np.sort(random.choice(terms, max(terms // 2, 1), replace=False))
         imposters = random.choice(others, max(len(others) // 2, 1), replace=False)
-        measure = measure_of(replace(space, matrix=gathered(space.matrix, half)))
-        queries = measure.place(replace(new, matrix=gathered(new.matrix, half)))
+        measure = space.bind(gathered(space.matrix, half)).ready_for()
+        queries = measure.place(gathered(new.matrix, half))
         hits += _nearest_is_own(all_pairs(measure, queries, measure.rows), own, imposters)[0]
         distances = np.where(barred, np.inf, all_pairs(measure, measure.rows.take(trials), measure.rows))
         is_own, is_fair = _nearest_is_own(distances, own, imposters)
@@ -71,9 +97,12 @@ def verify(
         "low": low,
         "high": high,
     }
-    return labelled(
-        pd.DataFrame(table | {"caution": cautions(case, np.full(len(new), code))}), space.recipe, kind="verify"
+    table["caution"] = cautions(case, np.full(len(new), code))
+    ran = ran.then(
+        f"{case.labels.names[code]} was verified by general imposters, in {plural(iterations, 'draw')} of half the "
+        f"terms and half of the other authors' {plural(len(others), 'text')}."
     )
+    return labelled(pd.DataFrame(table), ran)
 
 
 def _nearest_is_own(distances: Array, own: Array, imposters: Array) -> tuple[Array, Array]:

@@ -5,9 +5,10 @@ from typing import Any
 import pandas as pd
 
 from textkin.charts.theme import FIRST, SECOND, Spec, category, data, number, palette, titled, tooltip
+from textkin.core.results import method_of
+from textkin.exploring.keywords import TITLES
 
 _BARS = 20
-_SCORES = {"log-likelihood": "log-likelihood (G²)", "craig": "Craig's Zeta", "eder": "Eder's Zeta"}
 
 
 def bars(
@@ -42,7 +43,7 @@ def explain_chart(table: pd.DataFrame) -> Spec:
     return titled(
         {"hconcat": sides},
         f"{facts['a']} and {facts['b']}",
-        f"{facts['recipe']['metric']} distance {facts['distance']:.4g}",
+        f"{method_of(table).metric} distance {facts['distance']:.4g}",
     )
 
 
@@ -57,14 +58,14 @@ def neighbors_chart(table: pd.DataFrame) -> Spec:
 def terms_chart(table: pd.DataFrame) -> Spec:
     groups = table.groupby("document", sort=False) if "document" in table else [("The corpus", table)]
     panels = [bars(own["term"][:50], own["weight"][:50], "weight", heading=str(id)) for id, own in groups]
-    return panels_chart(panels, "Top terms", f"By {table.attrs['recipe']['weight']} weight.")
+    return panels_chart(panels, "Top terms", method_of(table).steps[-1])
 
 
 def keywords_chart(table: pd.DataFrame) -> Spec:
     facts, sides = table.attrs, []
     for name, color, sign in ((facts["group"], FIRST, 1), (facts["against"], SECOND, -1)):
         top = table.assign(score=sign * table["score"]).query("score > 0").nlargest(_BARS, "score")
-        sides.append(bars(top["term"], top["score"], _SCORES[facts["method"]], color, f"Typical of {name}"))
+        sides.append(bars(top["term"], top["score"], TITLES[facts["method"]], color, f"Typical of {name}"))
     return titled(
         {"hconcat": sides, "resolve": {"scale": {"x": "shared"}}}, f"{facts['group']} against {facts['against']}"
     )

@@ -4,13 +4,14 @@ import json
 import os
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import vl_convert
 
-from textkin.charts.theme import CONFIG, Spec
-from textkin.core.atomic import check_target, replacing
+from textkin.charts.theme import Spec
 from textkin.core.errors import TextkinError
+from textkin.core.keywords import FilePath
+from textkin.core.method import Method
+from textkin.counting.protect import write_file
 
 MARK = '<meta name="generator" content="textkin">'
 _PAGE = """<!doctype html><meta charset="utf-8">{mark}<title>textkin</title>
@@ -23,10 +24,7 @@ _PAGE = """<!doctype html><meta charset="utf-8">{mark}<title>textkin</title>
 @dataclass(frozen=True, repr=False)
 class Chart:
     spec: Spec  # with its data; `altair.Chart.from_dict` takes it for further changes
-
-    @classmethod
-    def themed(cls, spec: Spec) -> "Chart":
-        return cls({"config": CONFIG, **spec})
+    ran: Method
 
     def render(self, format: str) -> bytes:
         if format == "html":
@@ -39,14 +37,11 @@ class Chart:
             return vl_convert.vegalite_to_svg(self.spec, allowed_base_urls=[]).encode()
         raise TextkinError(f"A chart cannot be saved as {format!r}. Choose png, svg, pdf or html.")
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FilePath) -> None:
         """Write the chart as .png, .svg, .pdf or .html."""
-        check_target(path := os.fspath(path))
-        content = self.render(os.path.splitext(path)[1][1:].lower())
-        with replacing(path) as stream:
-            stream.write(content)
+        write_file(path, self.render(os.path.splitext(path)[1][1:].lower()), self.ran)
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return {"image/svg+xml": self.render("svg").decode()}
 
     def __repr__(self) -> str:
@@ -58,6 +53,6 @@ def vega_script() -> str:
     return vl_convert.javascript_bundle().replace("</script", "<\\/script").replace("<!--", "<\\x21--")  # type: ignore[call-arg]
 
 
-def script_json(value: Any) -> str:
+def script_json(value: object) -> str:
     """JSON that cannot end the script it stands in."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")

@@ -16,7 +16,7 @@ _ROW, _WIDTH = 13, 420
 def tree_chart(found: Tree) -> Spec:
     spec, is_folded = dendrogram(found)
     title = f"Consensus of {found.trees} trees" if found.trees > 1 else f"Tree of {len(found.ids):,} texts"
-    notes = [f"By {found.method} linkage on {found.recipe.metric} distances."]
+    notes = [f"By {found.method} linkage on {found.ran.metric} distances."]
     notes += ["A number is the percent of the trees that have that branch."] * (found.trees > 1)
     notes += ["Small branches are folded into one line each."] * is_folded
     return titled(spec, title, " ".join(notes))

@@ -70,7 +70,7 @@ def heatmap_chart(found: Heatmap) -> Spec:
     spec, run = heatmap_cells(found)
     note = "Darker is closer." + (f" Each cell is the mean over about {run:.0f} × {run:.0f} texts." if run > 1 else "")
     return titled(
-        spec, f"The {found.recipe.metric} distances of {len(found.table):,} texts, ordered by {found.order}", note
+        spec, f"The {found.ran.metric} distances of {len(found.table):,} texts, ordered by {found.order}", note
     )
 
 

@@ -8,12 +8,11 @@ import pandas as pd
 from textkin.charts.layout import force_layout, place_labels
 from textkin.charts.theme import FAINT, INK, SECOND, Spec, data, number, shading, titled, tooltip
 from textkin.core.arrays import Array
-from textkin.exploring.maps import Map
+from textkin.exploring.maps import METHODS, Map
 from textkin.exploring.network import Network
 
 WIDTH, HEIGHT = 720, 540
 _LOADINGS = 24
-METHODS = {"mds": "classical MDS", "pca": "principal components", "tsne": "t-SNE"}
 
 
 def map_chart(found: Map) -> Spec:
@@ -32,7 +31,7 @@ def map_chart(found: Map) -> Spec:
 
 
 def map_note(found: Map) -> str:
-    return f"Distances here correlate {found.kept:.2f} with the true {found.recipe.metric} ones; 1 would be perfect."
+    return f"Distances here correlate {found.kept:.2f} with the true {found.ran.metric} ones; 1 would be perfect."
 
 
 def _marks(found: Map) -> pd.DataFrame:
@@ -168,7 +167,7 @@ def _domain(points: Array, same_scale: bool, size: tuple[int, int]) -> tuple[Arr
 def network_chart(found: Network) -> Spec:
     ids, edges = pd.Index(found.nodes["Id"]), found.table
     left, right = ids.get_indexer(edges["Source"]), ids.get_indexer(edges["Target"])
-    weights = edges["Weight"].to_numpy() / edges["Weight"].max()
+    weights = edges["Weight"].to_numpy() / edges["Weight"].to_numpy().max(initial=1)
     points = force_layout(len(ids), left, right, weights, found.recipe.seed)
     spec = scatter(found.nodes["Id"], points, found._shades, found.color, None, False, size=(760, 640))
     ends = {

@@ -5,11 +5,11 @@ import pandas as pd
 from textkin.charts.bars import bars
 from textkin.charts.matrices import matrix
 from textkin.charts.theme import CHOSEN, FIRST, INK, SECOND, Spec, category, data, number, palette, titled, tooltip
+from textkin.core.results import method_of
 from textkin.exploring.compare import Comparison
 from textkin.exploring.groups import Groups
 from textkin.exploring.heatmap import distribution, pairs_in
 from textkin.exploring.outliers import Outliers
-from textkin.measuring.measure import measure_of
 from textkin.measuring.percentile import sampled_pairs
 from textkin.weighting.space import Space
 
@@ -20,16 +20,14 @@ def distances_chart(table: pd.DataFrame) -> Spec:
     counted = distribution(pairs_in(table))
     note = f"The median is {counted.attrs['median']:.4g}. Pairs far to the left are unusually alike."
     return titled(
-        _histogram(counted, table.attrs["recipe"]["metric"], 300),
+        _histogram(counted, method_of(table).metric, 300),
         f"The distances of {counted['pairs'].sum():,} pairs",
         note,
     )
 
 
 def sampled_distances(space: Space) -> Spec:
-    return _histogram(
-        distribution(sampled_pairs(measure_of(space), space.by_id, space.recipe.seed)[2]), str(space.recipe.metric), 130
-    )
+    return _histogram(distribution(sampled_pairs(space.measure, space.by_id)[2]), space.ran.metric, 130)
 
 
 def _histogram(counted: pd.DataFrame, metric: str, height: int) -> Spec:
@@ -76,7 +74,7 @@ def group_matrices(found: Groups) -> Spec:
 def outliers_chart(found: Outliers) -> Spec:
     note = "A box holds the middle half of a group's texts. A dot is a text beyond the whiskers."
     cut = f" The first {MOST_GROUPS} groups are shown." * (len(found.boxes) > MOST_GROUPS)
-    return titled(box_plots(found), f"The {found.recipe.metric} distance to the centroid", note + cut)
+    return titled(box_plots(found), f"The {found.ran.metric} distance to the centroid", note + cut)
 
 
 def box_plots(found: Outliers) -> Spec:

@@ -77,6 +77,12 @@ def titled(spec: Spec, title: str, *notes: str) -> Spec:
     return {"title": {"text": textwrap.wrap(printable(title), 80) or [""], "subtitle": lines}, **spec}
 
 
+def captioned(spec: Spec, caption: str) -> Spec:
+    """With the method under the title, so that a figure that travels alone still says how it was made."""
+    lines = [*spec["title"]["subtitle"], *textwrap.wrap(printable(caption), 110, max_lines=6)]
+    return spec | {"title": spec["title"] | {"subtitle": lines}}
+
+
 def data(frame: pd.DataFrame | dict[str, Any]) -> Spec:
     """Rows for a chart. Field names are always ours, so that no user's text is read as an expression."""
     frame = pd.DataFrame(frame)

@@ -1,17 +1,12 @@
 """Commands about who wrote what."""
 
-from pathlib import Path
-from typing import Any
-
 from click import Option
 
 import textkin as tk
 from textkin.cli.command import command
-from textkin.cli.job import Job, Shown, given
-from textkin.cli.nearness import FILE
+from textkin.cli.job import Job, Shown
 from textkin.core.settings import Stage
 from textkin.core.wording import plural
-from textkin.reading.files import Source, is_source
 
 LABEL = Option(["--label"], metavar="COLUMN", help="The metadata column to learn, such as author. Required.")
 METHOD = Option(
@@ -21,24 +16,10 @@ METHOD = Option(
 )
 
 
-def _label_or_path(typed: str) -> str:
-    return Source(typed) if is_source(typed) else typed
-
-
 UNKNOWN = Option(
-    ["--unknown"], metavar="SOURCE_OR_LABEL", type=_label_or_path,
+    ["--unknown"], metavar="SOURCE_OR_LABEL",
     help="The questioned texts: a label, ids, a file or a folder. If not given, secondary_set/ or the unlabelled.",
 )  # fmt: skip
-
-
-def questioned(job: Job, unknown: str | None) -> Any:
-    """A label wins over a file of the same name."""
-    from textkin.reading.grid import find_name
-
-    if not isinstance(unknown, Source):
-        return unknown
-    values = (value for _, column in job.corpus.metadata.items() for value in column.tolist() if isinstance(value, str))
-    return str(unknown) if find_name(unknown, set(values)) else job.other(unknown, with_metadata=True)
 
 
 @command(
@@ -50,11 +31,11 @@ def questioned(job: Job, unknown: str | None) -> Any:
     Option(["--top"], metavar="N", type=int, help="How many candidates for each text. All, if not given."),
     required=["label"],
 )
-def attribute(job: Job, unknown: str | None, **options: Any) -> Shown:
+def attribute(job: Job, top: int | None, **options: object) -> Shown:
     """Rank the candidates for questioned texts."""
-    table = tk.attribute(job.corpus, unknown=questioned(job, unknown), **given(options))
+    table = job.run(tk.attribute, top=top, **options)
     sections = []
-    for id, own in table[table["rank"] <= (options["top"] or 3)].groupby("document", sort=False):
+    for id, own in table[table["rank"] <= (top or 3)].groupby("document", sort=False):
         first = own.iloc[0]
         sections += [f"{id}: {first['verdict']}" + f" (caution: {first['caution']})" * bool(first["caution"])]
         sections += [own[["rank", "candidate", "probability", "for", "against"]]]
@@ -64,7 +45,7 @@ def attribute(job: Job, unknown: str | None, **options: Any) -> Shown:
     )
     return Shown(
         table,
-        f"{plural(table['document'].nunique(), 'text')}, method {table.attrs['method']}",
+        plural(table["document"].nunique(), "questioned text"),
         sections=sections,
         footer=footer,
     )
@@ -75,14 +56,14 @@ def attribute(job: Job, unknown: str | None, **options: Any) -> Shown:
     "novels/ --label author\nnovels/ --label author --metric cosine-delta --mfw 1000\n"
     "train/ --label folder --test test/",
     LABEL,
-    Option(["--test"], metavar="SOURCE", type=FILE, help="Score these texts, in place of cross-validation."),
+    Option(["--test"], metavar="SOURCE", help="Score these texts, in place of cross-validation."),
     METHOD,
     Option(["--folds"], metavar="N|loo", help="If not given, one work at a time up to 150 works, and 10 folds above."),
     required=["label"],
 )
-def evaluate(job: Job, test: Path | None, **options: Any) -> Shown:
+def evaluate(job: Job, **options: object) -> Shown:
     """Measure how often a method finds the right label."""
-    found = tk.evaluate(job.corpus, test=job.other(test, with_metadata=True), **given(options))
+    found = job.run(tk.evaluate, **options)
     sections = [
         "Accuracy {:.3f} (95% interval {:.3f} to {:.3f})".format(found.accuracy, *found.accuracy_interval),
         "Macro F1 {:.3f} (95% interval {:.3f} to {:.3f})".format(found.macro_f1, *found.macro_f1_interval),
@@ -95,7 +76,7 @@ def evaluate(job: Job, test: Path | None, **options: Any) -> Shown:
             f"{wrong:,} misattributed" + " (--table misattributed lists all)" * (wrong > 20) + ":",
             found.misattributed.head(20),
         ]
-    return Shown(found, f"{plural(found.texts, 'text')}, method {found.method}, by {found.design}", sections=sections)
+    return Shown(found, f"by {found.design}", sections=sections)
 
 
 @command(
@@ -115,13 +96,13 @@ def evaluate(job: Job, test: Path | None, **options: Any) -> Shown:
     ),
     required=["label"],
 )
-def sweep(job: Job, **options: Any) -> Shown:
+def sweep(job: Job, **options: object) -> Shown:
     """Score attribution over a grid of word counts and powers or metrics."""
-    table = tk.sweep(job.corpus, **given(options))
+    table = job.run(tk.sweep, **options)
     brief = table[["mfw", "metric", "p", "accuracy", "precision", "recall", "f1", "f1_se", "broken_triangles"]]
     best = brief.loc[brief.groupby(["mfw", "metric"], sort=False)["f1"].idxmax()]
     sections = [brief] if len(table) <= 60 else ["The best p for each word count (--format csv has every cell):", best]
-    return Shown(table, f"{plural(len(table), 'cell')} of {plural(table.attrs['draws'], 'draw')}", sections=sections)
+    return Shown(table, sections=sections)
 
 
 @command(
@@ -133,9 +114,9 @@ def sweep(job: Job, **options: Any) -> Shown:
     Option(["--iterations"], metavar="N", type=int, help="Draws of words and imposters. 100 if not given."),
     required=["label", "candidate"],
 )
-def verify(job: Job, unknown: str | None, **options: Any) -> Shown:
+def verify(job: Job, **options: object) -> Shown:
     """Ask whether one candidate wrote a text, by general imposters."""
-    table = tk.verify(job.corpus, unknown=questioned(job, unknown), **given(options))
+    table = job.run(tk.verify, **options)
     return Shown(table, f"did {table['candidate'][0]} write it?", footer="A score between low and high is undecided.")
 
 
@@ -149,9 +130,9 @@ def verify(job: Job, unknown: str | None, **options: Any) -> Shown:
     Option(["--step"], metavar="N", type=int, help="Words between windows. A quarter of one, if not given."),
     required=["label"],
 )
-def rolling(job: Job, unknown: str | None, **options: Any) -> Shown:
+def rolling(job: Job, **options: object) -> Shown:
     """Attribute a window that slides along one text."""
-    table = tk.rolling(job.corpus, unknown=questioned(job, unknown), **given(options))
+    table = job.run(tk.rolling, **options)
     runs = table.groupby((table["verdict"] != table["verdict"].shift()).cumsum().to_numpy())
     stretches = runs.agg(
         start=("start", "min"), end=("end", "max"), verdict=("verdict", "first"), windows=("start", "size")

@@ -4,8 +4,7 @@ from click import Option
 
 import textkin as tk
 from textkin.cli.command import command
-from textkin.cli.job import Job, Shown, given
-from textkin.core.notices import silenced
+from textkin.cli.job import Job, Shown
 from textkin.core.settings import Stage
 from textkin.core.wording import plural
 
@@ -13,13 +12,11 @@ from textkin.core.wording import plural
 @command(Stage.COUNTING, "novels/ --metadata novels.csv")
 def check(job: Job) -> Shown:
     """Describe a corpus, and list what may be wrong with it."""
-    job.settings["skip_bad"] = True
-    with silenced():
-        checkup = tk.check(job.corpus)
+    checkup = job.run(tk.check)
     facts = [f"{name.capitalize()}: {_fact(value)}" for name, value in checkup.summary.items() if value != {}]
     sections = [*facts, "", checkup.findings if len(checkup.findings) else "Nothing looks wrong."]
     as_json = {**checkup.summary, "findings": checkup.findings, "texts": checkup.documents}
-    return Shown(checkup.findings, plural(len(checkup.findings), "finding"), sections=sections, as_json=as_json)
+    return Shown(checkup, plural(len(checkup.findings), "finding"), sections=sections, as_json=as_json)
 
 
 def _fact(value: float | dict[str, int]) -> str:
@@ -27,7 +24,7 @@ def _fact(value: float | dict[str, int]) -> str:
 
 
 @command(
-    Stage.SELECTING,
+    Stage.WEIGHTING,
     "content/posts/ -o data/related.json\nhttps://example.org/feed.xml -k 3",
     Option(["-k"], metavar="N", type=int, help="At most this many for each post. 5 if not given."),
     Option(["--min-score"], metavar="X", type=float, help="The least score that counts as related. 0.06 if not given."),
@@ -39,19 +36,19 @@ def related(job: Job, **options: object) -> Shown:
     """Write each post's related posts as JSON for Hugo, Jekyll or Eleventy."""
     from textkin.exploring.related import by_post
 
-    table = tk.related(job.corpus, **given(options))
-    return Shown(table, plural(len(table.attrs["posts"]), "post"), essential=4, as_json=by_post(table))
+    table = job.run(tk.related, **options)
+    return Shown(table, essential=4, as_json=by_post(table))
 
 
-@command(Stage.COUNTING, "books/ --metadata books.csv -o books.textkin", writes_itself=True)
+@command(Stage.MEASURING, "books/ --metadata books.csv -o books.textkin", writes_itself=True)
 def index(job: Job) -> Shown:
     """Count once and save it, for any command to use in place of the texts.
 
     Run it again, and only new and changed files are counted.
     """
-    counts = tk.index(job.corpus, job.targets[0])
+    counts = job.run(tk.index, path=job.output)
     size = f"{plural(len(counts), 'row')} and {plural(len(counts.terms), 'term')}"
-    return Shown(None, job.targets[0], sections=[f"It holds {size}."])
+    return Shown(counts, str(job.output), sections=[f"It holds {size}."])
 
 
 COMMANDS = [check, related, index]

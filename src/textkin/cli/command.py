@@ -1,8 +1,7 @@
 """What every command does around its own work: settings and recipes in, a result out."""
 
-import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import click
@@ -13,6 +12,7 @@ from textkin.cli.options import GroupedCommand, shared_options
 from textkin.core.errors import TextkinError
 from textkin.core.settings import SETTINGS, Stage
 from textkin.core.wording import flag
+from textkin.reading.files import Source
 from textkin.writing.formats import format_for
 
 
@@ -34,60 +34,70 @@ class _Runner:
             self._run(list(typed), values)
 
     def _run(self, sources: list[str], values: dict[str, Any]) -> None:
-        from textkin.cli.output import check_output, show
-        from textkin.core.recipe_file import load_recipe, save_recipe
+        from textkin.cli.output import check_output, deliver
+        from textkin.core.door import from_recipe
+        from textkin.core.recipe_file import load_recipe
 
-        name, operands = self.function.__name__, self.operands
+        name = self.function.__name__
         settings = {each: value for each in SETTINGS.keys() - self.own if (value := values.pop(each)) not in (None, ())}
         recipes, saved, format, table, output = map(values.pop, ("recipe", "save_recipe", "format", "table", "output"))
-        if self.writes_itself and not output:
-            raise TextkinError(f"{name} needs a file to write. Add -o NAME.textkin.")
-        format = (
-            "table" if self.writes_itself else format_for(format or (None if output else self.default_format), output)
-        )
-        check_output(format, output, recipes)
+        format = self._format(format, table, output)
+        check_output(format, output, saved)
         if len(recipes) > 1 and not self.takes_recipes:
             raise TextkinError(f"{name} follows one --recipe. Give only one.")
-        recipe = recipes[0] if recipes else None
-        if output and saved and os.path.realpath(output) == os.path.realpath(saved):
-            raise TextkinError("-o and --save-recipe name the same file. Give each its own.")
-        if operands and len(sources) >= len(operands) + (not recipe):
-            values |= dict(zip(operands, sources[-len(operands) :], strict=True))
-            sources = sources[: -len(operands)]
-        stored = load_recipe(recipe) if recipe else None
+        if self.operands and len(sources) >= len(self.operands) + (not recipes):
+            values |= dict(zip(self.operands, sources[-len(self.operands) :], strict=True))
+            sources = sources[: -len(self.operands)]
+        stored, taken = load_recipe(recipes[0]) if recipes else None, {}
+        if stored and stored.command == name:
+            taken, table = self._from_stored(values, stored.arguments), table or stored.table
+            recipes = stored.arguments.get("recipes", recipes) if len(recipes) == 1 else recipes
         if stored:
-            settings, sources = stored.with_overrides(settings), sources or stored.sources
-            values = self._with_stored(values, stored.arguments) if stored.command == name else values
-        if not all(operand in values for operand in operands):
-            raise TextkinError(f"Something is missing. Write: textkin {name} FOLDER {' '.join(operands).upper()}")
+            sources = sources or stored.sources
+            # Of several recipes, the first says how the files are read.
+            settings["recipe"] = stored.recipe.up_to(Stage.READING) if len(recipes) > 1 and not taken else stored.recipe
+        self._require(sources, values | taken)
+
+        job = Job(list(map(Source, sources)), settings, output, format, recipes if len(recipes) > 1 else ())
+        with from_recipe(taken):
+            shown = self.function(job, **values | taken)
+            ran = shown.ran
+            if not ran.study:  # Counts are a step in Python. An index keeps the settings of later steps for them.
+                ran = replace(ran, study=name) if self.writes_itself else ran.finished(name)
+        if stored:
+            stored.compare_inputs(ran.inputs.files)
+        ran = replace(ran, arguments={**ran.arguments, **shown.arguments})
+        deliver(shown, ran, format, table, None if self.writes_itself else output, saved)
+
+    def _format(self, format: str | None, table: str | None, output: str | None) -> str:
+        if not self.writes_itself:
+            return format_for(format or (None if output else self.default_format), output)
+        name = self.function.__name__
+        if not output:
+            raise TextkinError(f"{name} needs a file to write. Add -o NAME.textkin.")
+        if format or table:
+            raise TextkinError(
+                f"{'--format' if format else '--table'} would not be used: {name} writes an index. Leave it out."
+            )
+        return "table"
+
+    def _require(self, sources: list[str], values: dict[str, Any]) -> None:
+        name = self.function.__name__
+        if not all(operand in values for operand in self.operands):
+            raise TextkinError(f"Something is missing. Write: textkin {name} FOLDER {' '.join(self.operands).upper()}")
         if missing := [flag(option) for option in self.required if values[option] is None]:
             raise TextkinError(f"{name} needs {' and '.join(missing)}. See the example in textkin {name} --help.")
+        if not sources:
+            raise TextkinError(f"Name the texts, as in: textkin {name} FOLDER")
 
-        job = Job(
-            name,
-            sources,
-            settings,
-            [target for target in (output, saved) if target],
-            recipes if len(recipes) > 1 else (),
-        )
-        job.followed = recipes
-        job.file_format = format if output else None
-        shown = self.function(job, **values)
-        if stored:
-            stored.compare_inputs(job.inputs)
-        if saved:
-            save_recipe(saved, job.corpus.recipe, job.inputs, (name, sources, values))
-        show(name, shown, format, table, None if self.writes_itself else output)
-
-    def _with_stored(self, values: dict[str, Any], stored: dict[str, Any]) -> dict[str, Any]:
+    def _from_stored(self, values: dict[str, Any], stored: dict[str, Any]) -> dict[str, Any]:
+        """The recipe's arguments that nothing typed overrides. The library checks them as it does typed ones."""
         context = click.get_current_context()
         typed = {name for name in values if context.get_parameter_source(name) is not ParameterSource.DEFAULT}
         typed |= set(self.one_of) if typed.intersection(self.one_of) else set()
-        options = {option.name: option for option in context.command.params}
-        kept = {
+        return {
             name: value for name, value in stored.items() if name not in typed and name in (*values, *self.operands)
         }
-        return values | {n: options[n].type_cast_value(context, v) if n in options else v for n, v in kept.items()}
 
 
 def command(

@@ -1,13 +1,10 @@
 """Commands that show how a whole collection hangs together."""
 
-from typing import Any
-
 from click import Option
 
 import textkin as tk
 from textkin.cli.command import command
-from textkin.cli.job import Job, Shown, given
-from textkin.cli.nearness import ids_in
+from textkin.cli.job import Job, Shown
 from textkin.core.settings import Stage
 from textkin.core.wording import plural
 
@@ -34,9 +31,9 @@ def by_option(required: bool) -> Option:
     Option(["--permutations"], metavar="N", type=int, help="How many shuffles the test makes. 999 if not given."),
     required=["by"],
 )
-def groups(job: Job, **options: Any) -> Shown:
+def groups(job: Job, **options: object) -> Shown:
     """Test whether the texts of a kind hang together."""
-    found = tk.groups(job.space, **given(options))
+    found = job.run(tk.groups, **options)
     sections = [
         found.table,
         f"Mean distance: {found.within:.4g} within groups, {found.between:.4g} between (p = {found.p_value:.3g}).",
@@ -46,7 +43,7 @@ def groups(job: Job, **options: Any) -> Shown:
         sections += ["", "Each text's group, and its nearest neighbor's:", found.confusion]
         sections += ["Distances between centroids:", found.centroid_distances]
         sections += ["Mean distance of each group's texts to each centroid:", found.to_centroids]
-    return Shown(found, f"by {found.by}; {job.method()}", sections=sections)
+    return Shown(found, f"by {found.by}", sections=sections)
 
 
 @command(
@@ -59,10 +56,10 @@ def groups(job: Job, **options: Any) -> Shown:
     Option(["--sort"], metavar="KEY", help="distance (the default), or neighbors: how many belong elsewhere."),
     Option(["--top"], metavar="N", type=int, help="How many texts. 0 lists all; 15 if not given."),
 )
-def outliers(job: Job, **options: Any) -> Shown:
+def outliers(job: Job, **options: object) -> Shown:
     """List the texts that fit their group least, and the words responsible."""
     footer = "The text has more of some words, and less of others, than the centroid."
-    return Shown(tk.outliers(job.space, **given(options)), job.method(), footer=footer)
+    return Shown(job.run(tk.outliers, **options), footer=footer)
 
 
 @command(
@@ -70,12 +67,12 @@ def outliers(job: Job, **options: Any) -> Shown:
     "stories/ --lsa 20",
     Option(["--top"], metavar="N", type=int, help="How many terms for each. 0 lists all; 10 if not given."),
 )
-def dimensions(job: Job, **options: Any) -> Shown:
+def dimensions(job: Job, **options: object) -> Shown:
     """Show the words of each LSA dimension."""
-    table = tk.dimensions(job.space, **given(options))
+    table = job.run(tk.dimensions, **options)
     signed = table["loading"].map(lambda loading: "−" if loading < 0 else "") + table["term"].astype(str)
     lines = signed.groupby([table["dimension"], table["singular_value"]]).agg(" ".join).rename("terms").reset_index()
-    return Shown(table, plural(len(lines), "dimension"), sections=[lines], footer="− marks a dimension's other end.")
+    return Shown(table, sections=[lines], footer="− marks a dimension's other end.")
 
 
 @command(
@@ -88,11 +85,11 @@ def dimensions(job: Job, **options: Any) -> Shown:
     BINS,
     Option(["--centroids"], is_flag=True, help="Mark the middle of each color's texts."),
 )
-def map(job: Job, **options: Any) -> Shown:
+def map(job: Job, **options: object) -> Shown:
     """Place every text as a point in a plane."""
-    found = tk.map(job.space, **given(options))
+    found = job.run(tk.map, **options)
     footer = f"x is {found.axes[0]}; y is {found.axes[1]}. Add -o map.png for the picture."
-    return Shown(found, f"distances correlate {found.kept:.2f} with the true ones; {job.method()}", 3, footer=footer)
+    return Shown(found, f"distances correlate {found.kept:.2f} with the true ones", 3, footer=footer)
 
 
 @command(
@@ -109,34 +106,32 @@ def map(job: Job, **options: Any) -> Shown:
         ["--label", "--color", "label"], metavar="COLUMN", help="Color the leaves, and score the clusters against it."
     ),
 )
-def tree(job: Job, **options: Any) -> Shown:
+def tree(job: Job, **options: object) -> Shown:
     """Cluster the texts in a tree, or in the consensus of a range of trees."""
-    found = tk.tree(job.corpus, **given(options))
-    heading = f"{found.method} linkage on {found.recipe.metric}" + f", the consensus of {found.trees} trees" * (
-        found.trees > 1
-    )
+    found = job.run(tk.tree, **options)
+    heading = f"{found.method} linkage" + f", the consensus of {found.trees} trees" * (found.trees > 1)
     score = "" if found.agreement is None else f"Adjusted Rand index against {found.label}: {found.agreement:.3f}. "
     return Shown(found, heading, footer=f"{score}Add -o tree.png for the picture, or -o tree.nwk for Newick.")
 
 
 @command(Stage.MEASURING, "novels/ --metric burrows --mfw 100:1000:100 -o edges.csv", *RANGES, COLOR)
-def network(job: Job, **options: Any) -> Shown:
+def network(job: Job, **options: object) -> Shown:
     """Link each text to its nearest neighbors, for Gephi."""
-    found = tk.network(job.corpus, **given(options))
+    found = job.run(tk.network, **options)
     return Shown(found, f"{plural(len(found.table), 'edge')} from {plural(found.combinations, 'combination')}")
 
 
 @command(Stage.MEASURING, "novels/ --preset style -o heatmap.png", by_option(required=False), LINKAGE)
-def heatmap(job: Job, **options: Any) -> Shown:
+def heatmap(job: Job, **options: object) -> Shown:
     """Show all distances, in the order of the tree or of a column."""
-    found = tk.heatmap(job.space, **given(options))
+    found = job.run(tk.heatmap, **options)
     sections = [found.table if len(found.table) <= 20 else found.table.index.to_frame(index=False)]
     footer = "Add -o heatmap.png for the picture, or -o heatmap.csv for the distances."
-    return Shown(found, f"ordered by {found.order}; {job.method()}", sections=sections, footer=footer)
+    return Shown(found, f"ordered by {found.order}", sections=sections, footer=footer)
 
 
 @command(
-    Stage.MEASURING,
+    Stage.WEIGHTING,
     "books/ --to A28989\nnovels/ --label author --metrics cosine,burrows,minkowski:0.5",
     Option(["--to"], metavar="ID", help="One text's neighbors. The whole corpus, if not given."),
     Option(["--metrics"], metavar="NAME,NAME", help="Which to compare. Six usual ones, if not given."),
@@ -144,18 +139,21 @@ def heatmap(job: Job, **options: Any) -> Shown:
     Option(["-k"], metavar="N", type=int, help="How many neighbors. 5 if not given."),
     Option(["--draws"], metavar="N", type=int, help="How many times to resample the words. 30 if not given."),
 )
-def compare(job: Job, **options: Any) -> Shown:
+def compare(job: Job, **options: object) -> Shown:
     """Set several metrics side by side, to choose one and learn how sure to be."""
-    found = tk.compare(job.space, **given(options))
+    found = job.run(tk.compare, **options)
     sections = [found.table, "Agreement of their rankings (Spearman):", found.rank_agreement]
     if found.query is not None:
         lists = found.neighbors.assign(
             cell=lambda rows: rows["neighbor"].astype(str) + rows["survival"].map(" {:.0%}".format)
         )
         side_by_side = lists.pivot(index="rank", columns="metric", values="cell")[found.table["metric"]]
-        sections += [f"Nearest to {found.query}, and how often each survives resampling:", side_by_side]
+        sections += [
+            f"Nearest to {found.query}, and how often each stays among the {found.reach} nearest:",
+            side_by_side,
+        ]
     footer = "length_gap and favors_long near 1 mean that a metric mostly measures length."
-    return Shown(found, f"{len(job.space):,} texts", sections=sections, footer=footer)
+    return Shown(found, sections=sections, footer=footer)
 
 
 @command(
@@ -169,13 +167,13 @@ def compare(job: Job, **options: Any) -> Shown:
     Option(["--top"], metavar="N", type=int, default=20, help="How many at each end. 0 lists all; 20 if not given."),
     required=["by"],
 )
-def keywords(job: Job, **options: Any) -> Shown:
+def keywords(job: Job, **options: object) -> Shown:
     """List the words that mark one group against another."""
-    table = tk.keywords(job.corpus, **given(options))
+    table = job.run(tk.keywords, **options)
     facts = table.attrs
     sections = [f"Typical of {facts['group']}:", table[table["score"] > 0]]
     sections += [f"Typical of {facts['against']}:", table[table["score"] < 0][::-1]]
-    return Shown(table, f"{facts['group']} against {facts['against']}, by {facts['method']}", sections=sections)
+    return Shown(table, sections=sections)
 
 
 @command(
@@ -185,11 +183,11 @@ def keywords(job: Job, **options: Any) -> Shown:
     Option(["--width"], metavar="N", type=int, help="Characters on each side. 50 if not given."),
     operands=["term"],
 )
-def kwic(job: Job, term: str, only: tuple[str, ...], **options: Any) -> Shown:
+def kwic(job: Job, term: str, **options: object) -> Shown:
     """Show a word or phrase in its context."""
     from rich.cells import cell_len
 
-    table = tk.kwic(job.corpus, term, only=ids_in(job, only), **given(options))
+    table = job.run(tk.kwic, term=term, **options)
     width = max([cell_len(left) for left in table["left"]], default=0)
     context = [
         f"…{' ' * (width - cell_len(a))}{a}[{b}]{c}…" for a, b, c in table[["left", "match", "right"]].to_numpy()
@@ -197,4 +195,10 @@ def kwic(job: Job, term: str, only: tuple[str, ...], **options: Any) -> Shown:
     return Shown(table, f"{term}, {plural(len(table), 'time')}", sections=[table[["document"]].assign(context=context)])
 
 
-COMMANDS = [groups, outliers, map, tree, network, heatmap, dimensions, compare, keywords, kwic]
+@command(Stage.COUNTING, "plays/ RACINE_PHEDRE\nnovels/ 'emma#12' --chunk 2000", operands=["id"])
+def show(job: Job, id: str) -> Shown:
+    """Print a text or a passage as it was read."""
+    return Shown(job.run(tk.show, id=id))
+
+
+COMMANDS = [groups, outliers, map, tree, network, heatmap, dimensions, compare, keywords, kwic, show]

@@ -32,7 +32,7 @@ def shared_options(last: Stage, own: Collection[str | None]) -> list[click.Param
     for name, setting in SETTINGS.items():
         if name in own:
             continue
-        # Later steps' flags are accepted unseen, so that one set of flags serves every command.
+        # Later steps' flags are taken unseen, so that the library can say why it refuses them.
         common = {"help": setting.help, "hidden": last < setting.stage < Stage.RUNNING}
         kind = {"is_flag": True, "default": None} if setting.metavar is None else {"metavar": setting.metavar}
         many = setting.default == ()

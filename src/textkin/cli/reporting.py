@@ -1,14 +1,13 @@
 """The command that writes the report."""
 
 import os
-from typing import Any
 
 from click import Option
 
 import textkin as tk
-from textkin.cli.authorship import UNKNOWN, questioned
+from textkin.cli.authorship import UNKNOWN
 from textkin.cli.command import command
-from textkin.cli.job import Job, Shown, given
+from textkin.cli.job import Job, Shown
 from textkin.core.settings import Stage
 
 
@@ -25,14 +24,13 @@ from textkin.core.settings import Stage
     default_format="html",
     takes_recipes=True,
 )
-def report(job: Job, unknown: str | None, title: str | None, **options: Any) -> Shown:
+def report(job: Job, title: str | None, **options: object) -> Shown:
     """Write one offline page for exploring the corpus.
 
     It switches between topic and style, or between the recipes given by repeating --recipe.
     """
-    corpus = job.corpus
     title = title or os.path.basename(os.path.abspath(job.sources[0]))
-    page = tk.report(corpus, title=title, unknown=questioned(job, unknown), recipes=job.recipes, **given(options))
+    page = job.run(tk.report, title=title, recipes=job.recipes, **options)
     return Shown(page, title, sections=["Add -o report.html for the page."])
 
 

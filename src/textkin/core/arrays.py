@@ -29,8 +29,8 @@ def narrowed(counts: Array) -> Array:
     return counts.astype(np.min_scalar_type(counts.max(initial=0)))
 
 
-def evenly(items: Any, most: int) -> Any:
-    """All of an array or an index, or an evenly spaced sample of it."""
+def evenly(items: Array, most: int) -> Array:
+    """All of an array, or an evenly spaced sample of it."""
     return items[np.linspace(0, len(items) - 1, min(len(items), most)).astype(int)]
 
 
@@ -87,6 +87,13 @@ def row_view(matrix: Matrix, rows: slice) -> Matrix:
         edges - edges[0],
     )
     return view
+
+
+def widened(matrix: Matrix, width: int) -> Matrix:
+    """A sparse matrix with further columns of zeros, without a copy."""
+    if width == matrix.shape[1]:
+        return matrix
+    return sparse.csr_array((matrix.data, matrix.indices, matrix.indptr), (matrix.shape[0], width))
 
 
 def row_runs(matrix: Matrix) -> list[slice]:
@@ -159,3 +166,9 @@ def require_memory(shape: tuple[int, int], advice: str, cell_bytes: int = 8) -> 
             f"A full matrix of {shape[0]:,} × {shape[1]:,} needs {needed / 1e9:,.1f} GB of memory, "
             f"and {free / 1e9:,.1f} GB is free. {advice}"
         )
+
+
+def magnitude(values: Array) -> float:
+    """What to divide by before squaring: 1, or for the vast distances of a tiny p a power of 4, to lose no digit."""
+    largest = float(np.nanmax(values, initial=0))
+    return 4.0 ** np.floor(np.log2(largest) / 2) if largest > 1e100 else 1.0

@@ -1,24 +1,22 @@
-"""Write a file whole or not at all, and never over an input."""
+"""Write a file whole or not at all."""
 
 import os
 import shutil
 import signal
 import threading
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from textkin.core.errors import TextkinError
 
 
-def check_target(path: str, inputs: Iterable[str] = ()) -> None:
+def check_target(path: str) -> None:
     if os.path.isdir(path):
         raise TextkinError(f"{path} is a folder. Give the output a file name.")
     if not os.path.isdir(folder := os.path.dirname(path) or "."):
         raise TextkinError(f"{path} cannot be written: there is no folder {folder}. Make it first.")
-    if os.path.isfile(path) and any(os.path.exists(each) and os.path.samefile(path, each) for each in inputs):
-        raise TextkinError(f"{path} is one of the inputs, and would be lost. Give the output another name.")
 
 
 @contextmanager

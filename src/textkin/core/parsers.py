@@ -32,13 +32,18 @@ def switch(value: Any) -> bool:
     return bool(value)
 
 
-def whole(least: int) -> Callable[[Any], int]:
+def whole(least: int, most: int | None = None) -> Callable[[Any], int]:
     def parse(value: Any) -> int:
         if not re.fullmatch(r"\d{1,18}", str(value).strip()) or int(value) < least:
             raise ValueError(f"takes a whole number from {least} up, not {value!r}.")
+        if most is not None and int(value) > most:
+            raise ValueError(f"takes at most {most:,}, not {value!r}.")
         return int(value)
 
     return parse
+
+
+repetitions = whole(1, 100_000)  # of a shuffle or a draw
 
 
 def power(value: Any) -> float:

@@ -1,15 +1,14 @@
 """The Recipe: all the settings of a run, flat for the user, and parted into a small object for each stage."""
 
 import dataclasses
-import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from textkin.core import parsers
 from textkin.core.errors import AlreadyDone, TextkinError
-from textkin.core.presets import DEFAULT_PRESET, DELTA_WORDS, PRESETS
+from textkin.core.keywords import Unparsed
+from textkin.core.presets import DELTA_WORDS, TODAY, Defaults
 from textkin.core.settings import (
     CHUNKING,
     SETTINGS,
@@ -21,16 +20,20 @@ from textkin.core.settings import (
     Stage,
     Weighting,
     file_named_by,
+    names_of,
 )
-from textkin.core.wording import option, suggestion
+from textkin.core.wording import option
 
-READING, COUNTING, SELECTING, WEIGHTING, MEASURING, RUNNING = Stage
+Value = TypeVar("Value")
 Part = TypeVar("Part", Reading, Counting, Selecting, Weighting, Measuring, Running)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Recipe(Reading, Counting, Selecting, Weighting, Measuring, Running):
     """The settings that the user named. `resolved` adds those that a preset or a Delta implies."""
+
+    defaults: Defaults = TODAY
+    followed: tuple[str, ...] = ()  # the recipe files that it came from
 
     @cached_property
     def reading(self) -> Reading:
@@ -59,31 +62,50 @@ class Recipe(Reading, Counting, Selecting, Weighting, Measuring, Running):
     def _part(self, kind: type[Part]) -> Part:
         return kind(**{each.name: getattr(self, each.name) for each in dataclasses.fields(kind)})
 
-    def updated(self, settings: Mapping[str, Any], done: Stage | None = None) -> "Recipe":
-        """This recipe with more settings. None leaves a setting as it is, and `recipe` brings in saved ones.
+    def updated(self, settings: Unparsed, done: Stage | None = None) -> "Recipe":
+        """This recipe with more settings. None leaves a setting as it is.
 
         The work of the stages up to `done` cannot be changed afterwards, except by a further `where`.
         """
-        if (saved := settings.get("recipe")) is not None:
-            settings = _saved_settings(saved, {name: value for name, value in settings.items() if name != "recipe"})
         changes = {name: _parse(name, value) for name, value in settings.items() if value is not None}
         if changes.get("preset") == "tags":
             changes.setdefault("features", "tags")
         if "where" in changes:
             changes["where"] = tuple(dict.fromkeys(self.where + changes["where"]))
-        for name, value in changes.items():
+        for name in changes.keys() & SETTINGS.keys() - {"where"}:
             stage = SETTINGS[name].stage
-            if done and stage <= done and name != "where" and _plain(value) != _plain(getattr(self, name)):
+            if done and stage <= done and plain(changes[name]) != plain(getattr(self, name)):
                 raise AlreadyDone(
                     f"{option(name)} is a setting for {stage.name.lower()}, which is already done. "
                     "Start again from the texts to change it.",
                     name,
                 )
-        if "preset" in changes:
-            changes = {"weight": None, "metric": None, "p": None} | changes
-        elif "metric" in changes:
-            changes = {"p": None} | changes
-        return dataclasses.replace(self, **changes)
+        return dataclasses.replace(self.without(self._replaced_by(changes)), **changes)
+
+    def _replaced_by(self, changes: dict[str, Any]) -> list[str]:
+        """The earlier settings that later ones take the place of."""
+        replaced = ["weight", "metric", "p"] if "preset" in changes else ["p"] if "metric" in changes else []
+        if Measuring(metric=changes.get("metric")).delta and changes["metric"] != self.metric:
+            # A Delta is the textbook's, which starts from relative frequencies. A table may need to be told so.
+            replaced += ["preset", "lsa", "lsa_unscaled", *([] if self.weight == "relative" else ["weight"])]
+        return replaced
+
+    def without(self, names: Iterable[str]) -> "Recipe":
+        return dataclasses.replace(self, **{name: SETTINGS[name].default for name in names})
+
+    def up_to(self, last: Stage) -> "Recipe":
+        """Without the settings of later stages, but for those of running."""
+        return self.without(name for name, setting in SETTINGS.items() if last < setting.stage < Stage.RUNNING)
+
+    def preferring(self, preset: str) -> "Recipe":
+        """With this preset wherever the user names no other."""
+        return dataclasses.replace(self, defaults=dataclasses.replace(self.defaults, preset=preset))
+
+    @property
+    def preset_in_force(self) -> str | None:
+        if self.weight or self.delta:
+            return None
+        return self.preset or {"columns": None, "tags": "tags"}.get(self.features, self.defaults.preset)
 
     def resolved(self) -> "Recipe":
         """The same run with nothing left implied: it has a weight and a metric."""
@@ -93,52 +115,61 @@ class Recipe(Reading, Counting, Selecting, Weighting, Measuring, Running):
                 f"{option('p')} belongs to the minkowski metric. Leave it out, or give {option('metric', 'minkowski')}."
             )
         if metric == "minkowski" and not self.p:
-            raise TextkinError(
-                f"The minkowski metric needs its power. Give {option('p')}, for example {option('p', 0.5)}."
-            )
-        is_table = self.features == "columns"
-        implied: dict[str, Any] = {"metric": "cosine"}
+            raise TextkinError(f"The minkowski metric needs its power. Give it, for example {option('p', 0.5)}.")
+        named = dataclasses.replace(self, metric=metric, preset=self.preset_in_force)
+        implied = {name: value for name, value in self._implied().items() if getattr(named, name) is None}
+        if self.vocabulary is not None:  # the list is used whole
+            implied.pop("mfw", None)
+        return dataclasses.replace(named, **implied)
+
+    def _implied(self) -> dict[str, Any]:
+        if self.preset_in_force:
+            return dict(self.defaults.presets[self.preset_in_force])
+        if self.features == "columns":
+            return {"weight": "zscore" if self.delta == "zscores" else "count", "metric": "cosine"}
         if self.delta:
-            frequency = "count" if is_table else "relative"
-            implied["weight"] = "zscore" if self.delta == "zscores" else frequency
-            if not is_table and self.vocabulary is None:
-                implied["mfw"] = DELTA_WORDS
-        elif is_table and not self.preset:
-            implied["weight"] = "count"
-        elif not self.weight:
-            implied = PRESETS[self.preset or ("tags" if self.features == "tags" else DEFAULT_PRESET)]
-            if self.vocabulary is not None:
-                implied = {name: value for name, value in implied.items() if SETTINGS[name].stage > SELECTING}
-        named = dataclasses.replace(self, metric=metric)
-        return dataclasses.replace(named, **{n: v for n, v in implied.items() if getattr(named, n) is None})
+            return {"weight": "zscore" if self.delta == "zscores" else "relative", "mfw": DELTA_WORDS}
+        return {"metric": "cosine"}
 
     def require_same_rules(self, other: "Recipe") -> None:
         """Counts can be compared only if the same settings decided what a term is."""
-        for name, setting in SETTINGS.items():
-            if setting.stage == COUNTING and name not in CHUNKING and getattr(self, name) != getattr(other, name):
+        for name in names_of(Stage.COUNTING):
+            if name not in CHUNKING and getattr(self, name) != getattr(other, name):
                 raise TextkinError(
                     f"The new texts were counted with another {option(name)}. Pass the texts themselves."
                 )
-
-    def up_to(self, last: Stage) -> "Recipe":
-        """Without the settings of later stages, but for those of running."""
-        return dataclasses.replace(self, **{n: s.default for n, s in SETTINGS.items() if last < s.stage < RUNNING})
 
     def files(self) -> dict[str, str]:
         """The settings that name a file which exists, with its path."""
         paths = {name: file_named_by(getattr(self, name)) for name, setting in SETTINGS.items() if setting.may_be_file}
         return {name: path for name, path in paths.items() if path}
 
-    def named(self, last: Stage = RUNNING) -> dict[str, Any]:
-        """The settings that differ from their defaults, as plain values that JSON and TOML can hold."""
-        values = {name: getattr(self, name) for name, setting in SETTINGS.items() if setting.stage <= last}
-        return {n: _plain(v) for n, v in values.items() if _plain(v) != _plain(SETTINGS[n].default)}
+    def values(self, *stages: Stage) -> dict[str, Any]:
+        """The settings of these stages, or of all, that differ from their defaults."""
+        own = {name: getattr(self, name) for name in (names_of(*stages) if stages else SETTINGS)}
+        return {name: value for name, value in own.items() if plain(value) != plain(SETTINGS[name].default)}
+
+    def named(self, last: Stage = Stage.RUNNING) -> dict[str, Any]:
+        """The same up to a stage, as plain values that JSON and TOML can hold."""
+        return {name: plain(value) for name, value in self.values().items() if SETTINGS[name].stage <= last}
 
     def __repr__(self) -> str:
         return f"Recipe({', '.join(f'{name}={value!r}' for name, value in self.named().items())})"
 
 
-def parse_as(name: str, parse: Callable[[Any], Any], value: Any) -> Any:
+class InMemory(str):
+    """Stands for a value that no file can hold, such as a DataFrame or a function."""
+
+
+def plain(value: object) -> object:
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, tuple | list):
+        return list(value)
+    return InMemory(f"<{getattr(value, '__name__', type(value).__name__)} at {id(value):#x}>")
+
+
+def parse_as(name: str, parse: Callable[[Any], Value], value: object) -> Value:
     try:
         return parse(value)
     except ValueError as error:
@@ -147,48 +178,6 @@ def parse_as(name: str, parse: Callable[[Any], Any], value: Any) -> Any:
         raise TextkinError(f"{option(name)} cannot be {value!r}.") from None
 
 
-def _parse(name: str, value: Any) -> Any:
-    if name not in SETTINGS:
-        raise TextkinError(f"There is no setting {name!r}. {suggestion(name, SETTINGS)}")
-    return parse_as(name, SETTINGS[name].parse, value)
-
-
-def _saved_settings(saved: Any, overrides: dict[str, Any]) -> dict[str, Any]:
-    if isinstance(saved, Recipe):
-        saved = {name: getattr(saved, name) for name in saved.named()}
-    if isinstance(saved, Mapping):
-        return {**saved, **{name: value for name, value in overrides.items() if value is not None}}
-    from textkin.core.recipe_file import load_recipe
-
-    return load_recipe(parse_as("recipe", parsers.text, saved)).with_overrides(overrides)
-
-
-def _plain(value: Any) -> Any:
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if isinstance(value, tuple):
-        return list(value)
-    return f"<{getattr(value, '__name__', type(value).__name__)} at {id(value):#x}>"
-
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-def takes_settings(last: Stage) -> Callable[[Function], Function]:
-    """Spell out a function's `**settings` in its signature and docstring, for `help()` and completion."""
-
-    def decorate(function: Function) -> Function:
-        taken = {n: s for n, s in SETTINGS.items() if s.stage <= last or s.stage == RUNNING}
-        signature = inspect.signature(function)
-        *own, rest = signature.parameters.values()
-        added = [
-            inspect.Parameter(n, inspect.Parameter.KEYWORD_ONLY, default=None)
-            for n in taken
-            if n not in signature.parameters
-        ]
-        function.__signature__ = signature.replace(parameters=[*own, *added, rest])  # type: ignore[attr-defined]
-        lines = "".join(f"\n    {name}: {setting.help}" for name, setting in taken.items())
-        function.__doc__ = f"{inspect.getdoc(function)}\n\nSettings:{lines}"
-        return function
-
-    return decorate
+def _parse(name: str, value: object) -> Any:
+    """What a saved recipe brings beside its settings is parsed already."""
+    return value if name in ("defaults", "followed") else parse_as(name, SETTINGS[name].parse, value)

@@ -1,58 +1,52 @@
-"""A recipe as a TOML file: the settings, the versions and the inputs' hashes (docs/stored-files.md)."""
+"""Read a recipe file, which holds a run's settings, versions and input hashes (docs/stored-files.md)."""
 
 import hashlib
 import os
 import platform
 import tomllib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
-from textkin.core.atomic import check_target, replacing
+from textkin.core import parsers
 from textkin.core.errors import TextkinError
+from textkin.core.keywords import Unparsed
 from textkin.core.notices import notice
-from textkin.core.recipe import Recipe
-from textkin.core.settings import LOCAL, SETTINGS
-from textkin.core.wording import listing, option, plural
+from textkin.core.presets import EDITIONS, TODAY, Defaults
+from textkin.core.recipe import Recipe, parse_as
+from textkin.core.settings import SETTINGS
+from textkin.core.version import __version__
+from textkin.core.wording import listing, option, plural, suggestion
 
 FORMAT = 1
-FIRST_LINE = "# textkin recipe"
-_LIBRARIES = ("textkin", "icu4py", "numba", "numpy", "pandas", "PyStemmer", "regex", "scipy", "stopwordsiso")
+_LIBRARIES = ("icu4py", "numba", "numpy", "pandas", "PyStemmer", "regex", "scipy", "stopwordsiso")
+_SECTIONS = ("format", "run", "settings", "implied", "versions", "sha256")
 
 
-@dataclass
+@dataclass(frozen=True)
 class StoredRecipe:
     """In the file, paths start from the file's own folder, so that a project can move. Here they are usable."""
 
     path: str
-    settings: dict[str, Any]
-    implied: dict[str, Any] = field(default_factory=dict)
-    command: str | None = None
-    sources: list[str] = field(default_factory=list)
-    arguments: dict[str, Any] = field(default_factory=dict)
-    hashes: dict[str, str] = field(default_factory=dict)
-
-    def with_overrides(self, overrides: Mapping[str, Any]) -> dict[str, Any]:
-        given = {name: value for name, value in overrides.items() if value is not None}
-        recipe = Recipe().updated(self.settings).updated(given)
-        # If a later release retunes a preset, the recipe still means what it meant.
-        if not given.keys() & {"preset", "weight", "metric", "p", "vocabulary", "features"}:
-            now = recipe.resolved().named()
-            recipe = recipe.updated({n: v for n, v in self.implied.items() if now.get(n) != v and n not in given})
-        return {name: getattr(recipe, name) for name in recipe.named().keys() | given.keys()}
+    recipe: Recipe
+    command: str | None
+    sources: list[str]
+    arguments: dict[str, Any]
+    paths: list[str]  # those among the arguments
+    table: str | None  # the one that was written, of several
+    hashes: dict[str, str]
 
     def references(self) -> list[str]:
         """The sources and files that it names."""
-        files = Recipe().updated(self.settings).files().values()
-        paths = [value for value in self.arguments.values() if isinstance(value, str) and os.path.exists(value)]
-        return [*self.sources, *self.hashes, *files, *paths]
+        return [*self.sources, *self.hashes, *self.recipe.files().values(), *self.paths]
 
     def compare_inputs(self, inputs: Sequence[str]) -> None:
         stored = {os.path.realpath(path): digest for path, digest in self.hashes.items()}
         now = {os.path.realpath(path): path for path in inputs}
         changes = {
-            "changed": [path for real, path in now.items() if real in stored and stored[real] != _hash(path)],
+            "changed": [path for real, path in now.items() if real in stored and stored[real] != file_hash(path)],
             "new": [path for real, path in now.items() if real not in stored],
             "no longer read": [path for path in self.hashes if os.path.realpath(path) not in now],
         }
@@ -61,45 +55,31 @@ class StoredRecipe:
             notice(f"The inputs are not those of {self.path}: {'; '.join(found)}.")
 
 
-def save_recipe(
-    path: str,
-    recipe: Recipe,
-    inputs: Sequence[str],
-    run: tuple[str, Sequence[str], Mapping[str, Any]] | None = None,
-) -> None:
-    """`run` is the command, its sources and its own arguments, where an `os.PathLike` marks a path."""
-    import tomli_w
+def require_known(names: Iterable[str], others: Collection[str] = ()) -> None:
+    for name in names:
+        if name not in SETTINGS and name not in others:
+            raise TextkinError(f"There is no setting {name!r}. {suggestion(name, [*SETTINGS, *others])}")
 
-    check_target(path, inputs)
-    folder = os.path.dirname(os.path.realpath(path))
-    if callable(recipe.metric) or not isinstance(recipe.metadata, str | None):
-        raise TextkinError(
-            "A recipe file cannot hold a function or a DataFrame. Use a named metric and a metadata file."
-        )
-    named = recipe.named()
-    settings = {name: value for name, value in named.items() if name not in LOCAL}
-    document: dict[str, Any] = {"format": FORMAT}
-    if run:
-        command, sources, arguments = run
-        paths = {
-            name: relative_path(value, folder) for name, value in arguments.items() if isinstance(value, os.PathLike)
-        }
-        others = {n: v for n, v in arguments.items() if n not in paths and v not in (None, ())}
-        sources = [relative_path(source, folder) for source in sources]
-        document["run"] = {"command": command, "sources": sources, "arguments": others, "paths": paths}
-    document |= {
-        "settings": settings | {name: relative_path(file, folder) for name, file in recipe.files().items()},
-        "implied": {name: value for name, value in recipe.resolved().named().items() if name not in named},
-        "versions": versions(),
-        "sha256": {relative_path(file, folder): _hash(file) for file in inputs if os.path.isfile(file)},
-    }
-    with replacing(path) as stream:
-        stream.write(f"{FIRST_LINE}\n{tomli_w.dumps(document)}".encode(errors="backslashreplace"))
+
+def with_saved_settings(settings: Unparsed) -> dict[str, Any]:
+    """The settings with those of their `recipe` filled in: a file, a Recipe, or a result's `.attrs["recipe"]`."""
+    given = {name: value for name, value in settings.items() if name != "recipe"}
+    if (saved := settings.get("recipe")) is None:
+        return given
+    if isinstance(saved, Mapping):
+        require_known(saved)
+        saved = Recipe().updated(saved)
+    elif not isinstance(saved, Recipe):
+        saved = load_recipe(parse_as("recipe", parsers.text, saved)).recipe
+    both = saved.updated(given)
+    # A recipe written by hand has no defaults of its own, and leaves an index with the index's.
+    brought = {"followed": both.followed} | ({} if both.defaults is TODAY else {"defaults": both.defaults})
+    return {name: getattr(both, name) for name in [*both.values(), *given]} | brought
 
 
 def load_recipe(path: str) -> StoredRecipe:
     try:
-        with open(path, encoding="utf-8-sig") as stream:
+        with open(os.path.expanduser(path), encoding="utf-8-sig") as stream:
             document = tomllib.loads(stream.read())
         if document.get("format", FORMAT) > FORMAT:
             raise TextkinError("it comes from a newer textkin. Upgrade textkin to use it.")
@@ -113,32 +93,59 @@ def load_recipe(path: str) -> StoredRecipe:
 
 
 def _stored(path: str, document: dict[str, Any]) -> StoredRecipe:
-    usable = partial(resolved_path, folder=os.path.dirname(os.path.realpath(path)))
-    sections = {"format", "run", "settings", "implied", "versions", "sha256"}
-    loose = {name: value for name, value in document.items() if name not in sections}  # a recipe written by hand
+    usable = partial(resolved_path, folder=os.path.dirname(os.path.realpath(os.path.expanduser(path))))
+    loose = {name: value for name, value in document.items() if name not in _SECTIONS}  # a recipe written by hand
     settings = {name.replace("-", "_"): value for name, value in (loose | document.get("settings", {})).items()}
-    Recipe().updated(settings)
-    hashes = document.get("sha256", {})
+    require_known(settings)
+    hashes, run = document.get("sha256", {}), document.get("run", {})
     for name, value in settings.items():
         if SETTINGS[name].may_be_file and isinstance(value, str) and (value in hashes or os.path.isfile(usable(value))):
             settings[name] = usable(value)
-    run = document.get("run", {})
+    recipe = Recipe(followed=(path,)).updated(settings)
+    if "versions" in document:
+        recipe = replace(recipe, defaults=_defaults(recipe, document["versions"], document.get("implied", {})))
+    paths = {
+        name: [Path(usable(each)) for each in value] if isinstance(value, list) else usable(value)
+        for name, value in run.get("paths", {}).items()
+    }
     return StoredRecipe(
         path,
-        settings,
-        dict(document.get("implied", {})),
+        recipe,
         run.get("command"),
         [usable(source) for source in run.get("sources", [])],
-        run.get("arguments", {}) | {name: usable(value) for name, value in run.get("paths", {}).items()},
+        run.get("arguments", {}) | paths,
+        [os.fspath(each) for value in paths.values() for each in (value if isinstance(value, list) else [value])],
+        run.get("table"),
         {usable(file): digest for file, digest in hashes.items()},
     )
 
 
+def _defaults(recipe: Recipe, made_by: Mapping[str, Any], implied: Mapping[str, Any]) -> Defaults:
+    """Those of the release that saved it, and its preset as it was meant, even if that has been retuned since."""
+    defaults = defaults_of(made_by)
+    meant = Recipe().updated({name: implied.get(name) for name in ("preset", "weight", "metric", "mfw")}).values()
+    if not (preset := meant.pop("preset", recipe.preset_in_force and recipe.preset)):
+        return replace(defaults)
+    presets = {**defaults.presets, preset: {**defaults.presets[preset], **meant}}
+    return replace(defaults, presets=presets, preset=defaults.preset if recipe.preset or preset == "tags" else preset)
+
+
+def defaults_of(made_by: Mapping[str, Any]) -> Defaults:
+    """The defaults of the release that wrote these versions. The first did not number its own."""
+    if (edition := made_by.get("defaults", 1)) not in EDITIONS:
+        raise TextkinError("it comes from a newer textkin. Upgrade textkin to use it.")
+    return EDITIONS[edition]
+
+
+def versions(defaults: Defaults) -> dict[str, str | int]:
+    return {"python": platform.python_version(), "textkin": __version__, "defaults": defaults.edition, **_libraries()}
+
+
 @cache
-def versions() -> dict[str, str]:
+def _libraries() -> dict[str, str]:
     from importlib.metadata import version
 
-    return {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES}
+    return {name: version(name) for name in _LIBRARIES}
 
 
 def resolved_path(stored: str, folder: str) -> str:
@@ -159,6 +166,6 @@ def relative_path(path: str | os.PathLike[str], folder: str) -> str:
         return whole
 
 
-def _hash(path: str) -> str:
+def file_hash(path: str) -> str:
     with open(path, "rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()

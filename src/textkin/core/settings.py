@@ -185,7 +185,7 @@ class Measuring:
 
 @dataclass(frozen=True, eq=False)
 class Running:
-    seed: int = _declare(parsers.whole(0), "N",
+    seed: int = _declare(parsers.whole(0, 2**32 - 1), "N",
         "The seed for random samples.", default=0)
     threads: int | None = _declare(parsers.whole(1), "N",
         "How many cores to use. All, if not given.")

@@ -12,6 +12,8 @@ class Weight:
     clip: float | None = None
     damp: bool = False
     unit_length: bool = False
+    favors_bursts: bool = False  # lifts the terms that gather in fewer texts than chance would put them in
+    centers: bool = False  # a cosine of it leaves out what all texts have in common
 
 
 WEIGHTS = {
@@ -21,7 +23,7 @@ WEIGHTS = {
     "sqrt": Weight("square roots of relative frequencies", "root-frequency"),
     "zscore": Weight("z-scores of relative frequencies", "frequency", standardize=True),
     "zscore-damped": Weight(
-        "z-scores of root frequencies, clipped at ±3, with the broad trends that part close neighbors damped",
+        "z-scores of root frequencies, clipped at ±3",
         "root-frequency",
         standardize=True,
         clip=3,
@@ -35,6 +37,15 @@ WEIGHTS = {
         "log",
         "shared",
         unit_length=True,
+    ),
+    "tfidf-balanced": Weight(
+        "tf-idf of rates (ln(1 + 4000 count / (length + 1000)) × (1 + ln((N + 1) / (df + 1)))), raised for terms "
+        "that come in bursts and halved for terms of one text alone, in vectors of unit length",
+        "log-rate",
+        "balanced",
+        unit_length=True,
+        favors_bursts=True,
+        centers=True,
     ),
     "bm25": Weight("BM25 (k1 = 1.2, b = 0.75)", "saturated", "bm25"),
 }

@@ -32,6 +32,12 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda found: " " if found[0] in "\t\n\r" else ascii(found[0])[1:-1], text)
 
 
+def printable_lines(text: str) -> str:
+    """The same, but with its lines and tabs."""
+    lines = text.replace("\r\n", "\n").replace("\r", "\n")
+    return _CONTROLS.sub(lambda found: found[0] if found[0] in "\t\n" else ascii(found[0])[1:-1], lines)
+
+
 def listing(names: Collection[object], most: int = 8) -> str:
     shown = ", ".join(str(name) for name in islice(names, most))
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import Any
+from typing import Protocol, TypeAlias, Unpack, cast, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -12,52 +12,93 @@ from scipy import sparse
 
 from textkin.core.arrays import Array, Matrix
 from textkin.core.blocks import map_blocks
+from textkin.core.door import door
 from textkin.core.errors import TextkinError
-from textkin.core.notices import notice
-from textkin.core.recipe import takes_settings
-from textkin.core.settings import Stage
+from textkin.core.keywords import SelectingKeywords, Unparsed
+from textkin.core.notices import carry, notice, noticed
+from textkin.core.recipe import Recipe
+from textkin.core.settings import SETTINGS, Stage, names_of
 from textkin.core.wording import listing, option, plural
 from textkin.counting.counter import Counter, Tally
 from textkin.counting.counts import Counts
 from textkin.counting.merge import merge
 from textkin.counting.remote import count_on_cluster
 from textkin.counting.selection import is_selective, select
-from textkin.counting.stored import is_index, load
+from textkin.counting.stored import index_path, open_index
 from textkin.counting.tags import as_tags, count_tags, wants_tags
-from textkin.counting.wordlists import stop_words
+from textkin.counting.wordlists import stop_words, with_lists_inside
 from textkin.reading.corpus import Corpus
 from textkin.reading.documents import Document, batches
 from textkin.reading.ids import passage_id
-from textkin.reading.read import read
+from textkin.reading.read import Readable, as_corpus, read_alike
 from textkin.reading.tags import tag_sets
+from textkin.tokenizing.tokens import words_of
 
 _BATCH_BYTES = 2**20
 _MANY_FILES = 100  # in a batch
-_WORD_RULES = ("stop_words", "stem", "punctuation", "drop_numbers", "mask")
 
 
-@takes_settings(Stage.SELECTING)
-def count(source: Any, **settings: Any) -> Counts:
-    """Count the terms in every document. The source is a Corpus, or anything that `read` takes.
+@runtime_checkable
+class Weighed(Protocol):
+    """A Space, which a later layer defines."""
 
-    No preset applies: every term is kept, unless a setting such as `mfw` selects some.
+    @property
+    def counts(self) -> Counts: ...
+
+
+Texts: TypeAlias = Readable | Counts | Weighed  # or the path of an index
+
+
+@door(Stage.SELECTING)
+def count(source: Texts, **settings: Unpack[SelectingKeywords]) -> Counts:
+    """Count the terms in every document. No preset applies: all are kept, unless a setting such as `mfw` selects some.
+
+    Args:
+        source: A Corpus, an index, or anything that `read` takes.
+
+    Example:
+        >>> tk.count({"a": "The cat saw the dog.", "b": "A dog"}, mfw=2).terms
+        ['dog', 'the']
     """
     counts = as_counts(source, settings)
+    counts.ran.require_used("count", Stage.READING)
     if is_selective(counts.recipe):
-        counts = counts.take_columns(np.sort(select(counts, counts.recipe)))
-    return counts if sparse.issparse(counts.matrix) else replace(counts, matrix=sparse.csr_array(counts.matrix))
+        counts = counts.take_columns(np.sort(select(counts, counts.recipe.selecting)))
+    matrix = counts.matrix if sparse.issparse(counts.matrix) else sparse.csr_array(counts.matrix)
+    return replace(counts, matrix=matrix, notices=noticed())
 
 
-def as_counts(source: Any, settings: dict[str, Any]) -> Counts:
+def as_counts(source: Texts, settings: Unparsed) -> Counts:
     """As `count`, but no terms are selected, and a dense table stays dense."""
-    if is_index(source):
-        return load(source[0] if isinstance(source, list) else source, **settings)
+    if (counts := counted(source, settings)) is None:
+        corpus = as_corpus(cast(Readable, source), settings)
+        corpus.ran.using(corpus.recipe, Stage.COUNTING).require_used("count", Stage.COUNTING)
+        counts = announced(count_corpus(corpus))
+    return replace(counts, notices=noticed())
+
+
+def counted(source: Texts, settings: Unparsed) -> Counts | None:
+    """The source's counts under further settings, or None if it has not been counted."""
+    if path := index_path(source):
+        return open_index(path, settings)
+    if isinstance(source, Weighed) and not isinstance(source, pd.DataFrame | pd.Series):
+        source = source.counts
     if not isinstance(source, Counts):
-        corpus = read(source, **settings)
-        return announced(replace(count_corpus(corpus), references=corpus.references))
+        return None
+    carry(source.notices)
     if wants_tags(settings) and source.recipe.features != "tags":
         return announced(as_tags(source).updated(settings))
     return (source.whole or source).updated(settings)
+
+
+def counted_alike(source: Texts, recipe: Recipe, with_metadata: bool = False) -> Counts:
+    """Further texts, such as a query, counted by a corpus's own rules."""
+    counts = counted(source, {})
+    if counts is None:
+        corpus = read_alike(cast(Readable, source), recipe, with_metadata)
+        return count_corpus(replace(corpus, recipe=recipe))
+    with_lists_inside(recipe).require_same_rules(with_lists_inside(counts.recipe))
+    return replace(counts, inputs=replace(counts.inputs, idle=dict.fromkeys(SETTINGS, "")))
 
 
 def announced(counts: Counts) -> Counts:
@@ -71,31 +112,47 @@ def announced(counts: Counts) -> Counts:
         )
     if len(empty):
         notice(f"Nothing to count in {plural(len(empty), 'text')}, left out of comparisons: {listing(empty)}.")
+    if counts.recipe.chunk and counts.recipe.drop_remainder and (short := _shorter_than_a_passage(counts)):
+        notice(
+            f"Kept whole, though shorter than one passage of {plural(counts.recipe.chunk, 'word')}: "
+            f"{plural(len(short), 'text')} ({listing(short)})."
+        )
     return counts
 
 
-def corpus_of(source: Any, settings: dict[str, Any], purpose: str) -> Corpus:
+def _shorter_than_a_passage(counts: Counts) -> list[str]:
+    corpus, parents = counts.corpus, counts.metadata["parent"]
+    if corpus is None or counts.recipe.features in ("tags", "columns"):
+        return []
+    uncut = parents[~parents.duplicated(keep=False) & (counts.lengths > 0)]
+    documents = [corpus.documents[row] for row in corpus.listed.index.get_indexer(uncut)]
+    short = []
+    for batch in batches(documents, _BATCH_BYTES):
+        words = np.diff(words_of(counts.recipe.counting, *(each.utf8() for each in batch)).word_edges)
+        short += [each.id for each, own in zip(batch, words, strict=True) if own < counts.recipe.chunk]
+    return short
+
+
+def corpus_of(source: Texts, settings: Unparsed, purpose: str) -> Corpus:
     """The texts of a source, also if it is already counted, weighed or saved."""
-    counts = source if isinstance(source, pd.DataFrame | pd.Series) else getattr(source, "counts", source)
-    if isinstance(counts, Counts) or is_index(counts):
-        counts = as_counts(counts, settings)
-        if counts.origin:
-            corpus, facts = counts.origin(), counts.metadata
-            if counts.recipe.chunk:
-                facts = (
-                    facts.drop_duplicates("parent").set_index("parent").drop(columns="chunk").rename_axis("document")
-                )
-            return replace(
-                corpus.take(corpus.listed.index.get_indexer(facts.index)), recipe=counts.recipe
-            ).with_metadata(facts)
-    elif (corpus := read(source, **settings)).values is None:
+    counts = counted(source, settings)
+    if counts is None and (corpus := as_corpus(cast(Readable, source), settings)).values is None:
         return corpus
-    raise TextkinError(f"{purpose} needs the texts themselves, and this source has none. Give their folder.")
+    if counts is None or counts.origin is None:
+        raise TextkinError(f"{purpose} needs the texts themselves, and this source has none. Give their folder.")
+    corpus, facts = counts.origin(), counts.metadata
+    if counts.recipe.chunk:
+        facts = facts.drop_duplicates("parent").set_index("parent").drop(columns="chunk").rename_axis("document")
+    corpus = corpus.take(corpus.listed.index.get_indexer(facts.index))
+    return replace(corpus, recipe=counts.recipe, inputs=counts.inputs).with_metadata(facts)
 
 
 def count_corpus(corpus: Corpus) -> Counts:
-    recipe = corpus.recipe
     _check_features(corpus)
+    corpus = replace(
+        corpus, recipe=corpus.recipe.without(corpus.recipe.counting.idle().keys() & names_of(Stage.COUNTING))
+    )
+    recipe = corpus.recipe
     if corpus.values is not None:
         return Counts(corpus.values, list(corpus.columns), corpus.metadata, recipe, inputs=corpus.inputs)
     if recipe.features == "tags":
@@ -122,8 +179,7 @@ def count_corpus(corpus: Corpus) -> Counts:
 
 def counts_of(corpus: Corpus, terms: list[str], matrix: Matrix, capitals: Matrix, rows_per_text: Array) -> Counts:
     metadata = _chunk_metadata(corpus.metadata, rows_per_text) if corpus.recipe.chunk else corpus.metadata
-    inputs = list(dict.fromkeys([*corpus.inputs, *corpus.recipe.files().values()]))
-    return Counts(matrix, terms, metadata, corpus.recipe, capitals, inputs, None, corpus.itself, corpus.references)
+    return Counts(matrix, terms, metadata, corpus.recipe, capitals, corpus.inputs, origin=corpus.itself)
 
 
 def _check_features(corpus: Corpus) -> None:
@@ -131,12 +187,6 @@ def _check_features(corpus: Corpus) -> None:
     if (corpus.values is not None) != (recipe.features == "columns"):
         held = "texts" if corpus.values is None else "numbers"
         raise TextkinError(f"The source was read as {held}, so {option('features', recipe.features)} does not fit it.")
-    text_rules = (*_WORD_RULES, "ngram", "chunk", "token_pattern")
-    unfit = {"words": (), "chars": _WORD_RULES, "tags": text_rules, "columns": text_rules}
-    named = recipe.named(Stage.COUNTING)
-    for name in unfit[recipe.features]:
-        if name in named and (name, recipe.features) != ("punctuation", "chars"):
-            raise TextkinError(f"{option(name)} does not apply to {option('features', recipe.features)}. Leave it out.")
 
 
 def _chunk_metadata(metadata: pd.DataFrame, per_text: Array) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Counts: a sparse matrix with its row and column labels."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -11,11 +11,14 @@ from scipy import sparse
 
 from textkin.core.arrays import Array, Matrix
 from textkin.core.errors import TextkinError
+from textkin.core.inputs import Inputs
+from textkin.core.keywords import Id, Unparsed
+from textkin.core.method import Method
 from textkin.core.notices import notice
 from textkin.core.recipe import Recipe
 from textkin.core.results import labelled
 from textkin.core.settings import Stage
-from textkin.core.wording import plural
+from textkin.core.wording import listing, plural
 from textkin.reading.corpus import Corpus, describe
 from textkin.reading.where import matching
 
@@ -32,10 +35,10 @@ class Counts:
     metadata: pd.DataFrame
     recipe: Recipe
     capitals: Matrix | None = None  # how many of each count began with a capital
-    inputs: Sequence[str] = ()
+    inputs: Inputs = field(default_factory=Inputs)
     whole: "Counts | None" = None  # if terms were selected, the counts of all: frequencies are shares of those
     origin: Callable[[], Corpus] | None = None  # gives the texts again
-    references: Sequence[str] = ()  # its sources as they were named, and its other files
+    notices: tuple[str, ...] = ()
     cache: dict[str, Any] = field(default_factory=dict, init=False)
 
     @property
@@ -45,6 +48,16 @@ class Counts:
     @property
     def is_table(self) -> bool:
         return self.recipe.features == "columns"
+
+    @property
+    def token_counts(self) -> Array | None:
+        """Each text's length, or None if the rows are not texts."""
+        return None if self.is_table else self.lengths
+
+    @cached_property
+    def ran(self) -> Method:
+        stages = [Stage.COUNTING] if self.whole is None else [Stage.COUNTING, Stage.SELECTING]
+        return Method.of_reading(self.recipe, self.inputs, len(self)).using(self.recipe, *stages)
 
     @property
     def corpus(self) -> Corpus | None:
@@ -77,7 +90,7 @@ class Counts:
         """The documents that meet every condition, as in `counts.where("year<1950")`."""
         return self.updated({"where": conditions})
 
-    def updated(self, settings: Mapping[str, Any]) -> "Counts":
+    def updated(self, settings: Unparsed) -> "Counts":
         recipe = self.recipe.updated(settings, Stage.COUNTING)
         conditions = recipe.where[len(self.recipe.where) :]
         counts = replace(self, recipe=recipe)
@@ -90,6 +103,15 @@ class Counts:
             self, matrix=self.matrix[rows], capitals=capitals, metadata=self.metadata.iloc[rows], whole=whole
         )
 
+    def without_empty(self) -> tuple["Counts", tuple[Id, ...]]:
+        """The texts that have something to count, and the ids of the others."""
+        if self.token_counts is None or self.lengths.all():
+            return self, ()
+        empty = tuple(self.metadata.index[self.lengths == 0])
+        if len(empty) == len(self):
+            raise TextkinError(f"There is nothing to count in {listing(empty)}. Give a text that holds words.")
+        return self.take(np.flatnonzero(self.lengths)), empty
+
     def take_columns(self, columns: Array) -> "Counts":
         capitals = None if self.capitals is None else self.capitals[:, columns]
         terms = [self.terms[column] for column in columns.tolist()]
@@ -97,16 +119,16 @@ class Counts:
 
     def to_frame(self) -> pd.DataFrame:
         """One row for each term of each document: `document`, `term`, `count`."""
-        return long_table(self.matrix, self.metadata.index, self.terms, "count", self.recipe)
+        cells = sparse.coo_array(self.matrix)
+        terms = np.array(self.terms, object)[cells.col]
+        table = pd.DataFrame({"document": self.metadata.index[cells.row], "term": terms, "count": cells.data})
+        return labelled(table, self.ran, self.notices)
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"table": self.to_frame()}
 
     def __len__(self) -> int:
         return len(self.metadata)
 
     def __repr__(self) -> str:
         return f"<Counts of {plural(len(self.terms), 'term')} in {describe(self.metadata)}>"
-
-
-def long_table(matrix: Matrix, ids: pd.Index, terms: list[Any], value: str, recipe: Recipe) -> pd.DataFrame:
-    cells = sparse.coo_array(matrix)
-    columns = {"document": ids[cells.row], "term": np.array(terms, object)[cells.col], value: cells.data}
-    return labelled(pd.DataFrame(columns), recipe)

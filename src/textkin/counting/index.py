@@ -1,54 +1,111 @@
-"""`index`: count once, and afterwards only what has changed."""
+"""`index`, `save` and `load`: count once, and afterwards only what has changed."""
 
 import os
 from dataclasses import replace
-from typing import Any
+from typing import Unpack, cast
 
 import numpy as np
 import pandas as pd
 
 from textkin.core.arrays import Array
+from textkin.core.door import door
 from textkin.core.errors import NewerFormat, TextkinError
-from textkin.core.notices import notice
-from textkin.core.recipe import takes_settings
+from textkin.core.keywords import FilePath, Keywords
+from textkin.core.method import Method
+from textkin.core.notices import notice, noticed
 from textkin.core.recipe_file import versions
 from textkin.core.settings import Stage
 from textkin.core.wording import plural
-from textkin.counting.count import announced, as_counts, count_corpus, counts_of
+from textkin.counting.count import Texts, Weighed, announced, count_corpus, counted, counts_of
 from textkin.counting.counts import Counts
 from textkin.counting.index_file import IndexFile
+from textkin.counting.protect import protect
 from textkin.counting.stack import stack
-from textkin.counting.stored import counts_in, is_index, require_replaceable, write_index
+from textkin.counting.stored import counts_in, index_path, open_index, write_index
 from textkin.counting.wordlists import with_lists_inside
 from textkin.reading.corpus import Corpus
 from textkin.reading.documents import fingerprints
-from textkin.reading.read import read
+from textkin.reading.files import one_file
+from textkin.reading.formats.catalog import HEAD_BYTES
+from textkin.reading.own_output import starts_an_index
+from textkin.reading.read import Readable, as_corpus
 
 _LISTING_ONLY = ("metadata", "where", "name_pattern", "skip_bad")  # these change no text's counts
 _SHAPING = ("textkin", "icu4py", "PyStemmer", "regex", "stopwordsiso")
 
 
-@takes_settings(Stage.COUNTING)
-def index(source: Any, path: str | os.PathLike[str], **settings: Any) -> Counts:
-    """Count the source and save it at `path`. If an index is there, only new and changed texts are counted."""
-    path = os.path.expanduser(path)
-    require_replaceable(path)
-    if isinstance(source, Counts) or is_index(source):
-        write_index(counts := as_counts(source, settings), path)
-        return counts
-    corpus = read(source, **settings)
-    if corpus.recipe.features in ("columns", "tags"):
-        write_index(counts := as_counts(corpus, {}), path)
-        return counts
-    prints = fingerprints(corpus.documents, corpus.recipe.threads)  # first, so that an edit meanwhile shows next time
-    old = _reusable(path, corpus)
-    counts = announced(count_corpus(corpus) if old is None else _updated(old, corpus, prints))
+@door(Stage.MEASURING)
+def index(source: Texts, path: FilePath, **settings: Unpack[Keywords]) -> Counts:
+    """Count the source and save it. If an index is there, only new and changed texts are counted.
+
+    Settings of later steps are kept in the index, for the runs that use it.
+
+    Args:
+        source: Anything that `count` takes.
+        path: The file to write, usually ending in .textkin.
+
+    Example:
+        >>> counts = tk.index("examples/letters", "letters.textkin")
+        >>> tk.neighbors("letters.textkin", "storm", k=1)["neighbor"].tolist()
+        ['wreck']
+    """
+    path, prints = os.path.expanduser(path), None
+    if (counts := counted(source, settings)) is not None:
+        _require_replaceable(path, counts.ran)
+    else:
+        corpus = as_corpus(cast(Readable, source), settings)
+        _require_replaceable(path, corpus.ran)
+        corpus.ran.using(corpus.recipe, Stage.COUNTING).require_used("index", Stage.READING, Stage.COUNTING)
+        old = None
+        if corpus.recipe.features in ("words", "chars"):
+            # Before counting, so that an edit meanwhile shows next time.
+            prints = fingerprints(corpus.documents, corpus.recipe.threads)
+            old = _reusable(path, corpus)
+        counts = announced(count_corpus(corpus) if old is None or prints is None else _updated(old, corpus, prints))
     write_index(counts, path, prints)
-    return counts
+    return replace(counts, notices=noticed())
+
+
+def save(counts: Counts | Weighed, path: FilePath) -> None:
+    """Store counts with their metadata, their recipe and where the texts came from.
+
+    Args:
+        counts: Counts, or a Space, whose counts are stored.
+        path: The file to write, usually ending in .textkin.
+
+    Example:
+        >>> tk.save(tk.count("examples/letters"), "letters.textkin")
+    """
+    if isinstance(counts, pd.DataFrame) or not isinstance(counts, Counts | Weighed):
+        raise TextkinError("save stores Counts. Make them with tk.count, or use tk.index.")
+    index(counts, path)
+
+
+@door(Stage.MEASURING)
+def load(path: FilePath, **settings: Unpack[Keywords]) -> Counts:
+    """Open an index. Its arrays are memory-mapped. Any command or function also takes the path itself.
+
+    Args:
+        path: A file that `index` or `save` wrote.
+
+    Example:
+        >>> tk.save(tk.count("examples/letters"), "letters.textkin")
+        >>> len(tk.load("letters.textkin", metadata="examples/letters.csv", where="subject=sky"))
+        3
+    """
+    return replace(open_index(os.fspath(path), settings), notices=noticed())
+
+
+def _require_replaceable(path: str, ran: Method) -> None:
+    """Only an index may be replaced by one. Its first bytes tell, since any file may have the ending."""
+    protect(path, ran)
+    head = one_file(path).read(HEAD_BYTES) if os.path.isfile(path) else b""
+    if head and not starts_an_index(head):
+        raise TextkinError(f"{path} is there already, and is no index. Give the index another name.")
 
 
 def _reusable(path: str, corpus: Corpus) -> IndexFile | None:
-    if not is_index(path):
+    if not index_path(path):
         return None
     try:
         file = IndexFile(path, is_mapped=os.name != "nt")  # Windows cannot replace a mapped file
@@ -59,7 +116,9 @@ def _reusable(path: str, corpus: Corpus) -> IndexFile | None:
         return None
     rules = [with_lists_inside(corpus.recipe).named(Stage.COUNTING), counts_in(file).recipe.named(Stage.COUNTING)]
     same_rules = all(rules[0].get(name) == rules[1].get(name) for name in {*rules[0], *rules[1]} - set(_LISTING_ONLY))
-    if same_rules and all(file.manifest["versions"].get(name) == versions()[name] for name in _SHAPING):
+    if same_rules and all(
+        file.manifest["versions"].get(name) == versions(corpus.recipe.defaults)[name] for name in _SHAPING
+    ):
         return file if "texts.json" in file else None
     notice(f"{path} was made with other settings or versions, so everything is counted anew.")
     return None

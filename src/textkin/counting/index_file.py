@@ -81,6 +81,9 @@ class IndexFile:
     def json(self, name: str) -> Any:
         return json.loads(bytes(self._parts[name][0]))
 
+    def content(self, name: str) -> Array:
+        return np.frombuffer(self._parts[name][0], np.uint8)
+
     def array(self, name: str) -> Array:
         content = self._parts[name][0]
         header = io.BytesIO(content[:4096])

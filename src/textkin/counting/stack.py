@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from scipy import sparse
 
 from textkin.core.arrays import Array, Matrix, dense
 from textkin.core.errors import TextkinError
+from textkin.core.inputs import Inputs
 from textkin.core.wording import listing
 from textkin.counting.counts import Counts
 from textkin.tokenizing.strings import StringTable
@@ -18,7 +20,7 @@ def stack(parts: Sequence[Counts]) -> Counts:
     """What counting all their texts at once would give. The first part's recipe is kept."""
     first = parts[0]
     metadata = pd.concat([part.metadata for part in parts]).rename_axis("document")
-    inputs = list(dict.fromkeys(path for part in parts for path in part.inputs))
+    inputs = reduce(Inputs.beside, (part.inputs for part in parts))
     if first.is_table:
         matrix = np.vstack([dense(part.matrix)[:, same_columns(first.terms, part.terms)] for part in parts])
         return replace(first, matrix=matrix, metadata=metadata, inputs=inputs, origin=None)

@@ -1,5 +1,6 @@
-"""`save` and `load`: Counts in an index file."""
+"""Counts in an index file."""
 
+import json
 import os
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,11 +12,12 @@ import pandas as pd
 from scipy import sparse
 
 from textkin.core.arrays import Array, Matrix, narrowed
-from textkin.core.atomic import check_target
-from textkin.core.errors import AlreadyDone, TextkinError
+from textkin.core.errors import AlreadyDone, NewerFormat, TextkinError
+from textkin.core.inputs import Inputs
+from textkin.core.keywords import Unparsed
 from textkin.core.notices import silenced
-from textkin.core.recipe import Recipe
-from textkin.core.recipe_file import relative_path, resolved_path, versions
+from textkin.core.recipe import InMemory, Recipe
+from textkin.core.recipe_file import defaults_of, relative_path, resolved_path, versions
 from textkin.core.settings import LOCAL
 from textkin.core.wording import command, listing, option
 from textkin.counting.counts import Counts
@@ -31,77 +33,65 @@ from textkin.reading.own_output import starts_an_index
 from textkin.reading.read import metadata_table, read_by
 
 SUFFIX = ".textkin"
+_JOINING = ("metadata", "id_column")
 
 
-def is_index(source: Any) -> bool:
-    """By its name or its first bytes; also a list that holds just one."""
+def index_path(source: object) -> str | None:
+    """The path, if the source is an index by its name or its first bytes, or is a list that holds just one."""
     path = source[0] if isinstance(source, list) and len(source) == 1 and isinstance(source[0], os.PathLike) else source
     if not isinstance(path, str | os.PathLike) or not os.path.isfile(name := os.path.expanduser(os.fspath(path))):
-        return False
-    return name.lower().endswith(SUFFIX) or starts_an_index(one_file(name).read(HEAD_BYTES))
-
-
-def save(counts: Any, path: str | os.PathLike[str]) -> None:
-    """Store Counts (or a Space's) with their metadata, recipe and where the texts came from."""
-    counts = counts if isinstance(counts, Counts) else getattr(counts, "counts", None)
-    if not isinstance(counts, Counts):
-        raise TextkinError("save stores Counts. Make them with tk.count, or use tk.index.")
-    write_index(counts.whole or counts, os.path.expanduser(path))
-
-
-def require_replaceable(path: str) -> None:
-    """Only an index may be replaced by one. Its first bytes tell, since any file may have the ending."""
-    head = one_file(path).read(HEAD_BYTES) if os.path.isfile(path) else b""
-    if head and not starts_an_index(head):
-        raise TextkinError(f"{path} is there already, and is no index. Give the index another name.")
+        return None
+    return name if name.lower().endswith(SUFFIX) or starts_an_index(one_file(name).read(HEAD_BYTES)) else None
 
 
 def write_index(counts: Counts, path: str, prints: Array | None = None) -> None:
-    check_target(path, counts.inputs)
-    require_replaceable(path)
-    recipe = with_lists_inside(counts.recipe)
-    settings = {name: value for name, value in recipe.named().items() if name not in ("metadata", "recipe", *LOCAL)}
-    if callable(recipe.metric):
-        del settings["metric"]
+    recipe = with_lists_inside(counts.recipe).without(["metadata", *LOCAL, *counts.inputs.idle])
+    settings = {name: value for name, value in recipe.named().items() if not isinstance(value, InMemory)}
     parts = {"terms.json": counts.terms, "metadata.json": _as_json(counts.metadata), **_arrays("counts", counts.matrix)}
     if counts.capitals is not None:
         parts["capitals.npy"] = narrowed(counts.capitals.data)
     folder, sources = os.path.dirname(os.path.realpath(path)), []
-    files = [relative_path(each, folder) for each in dict.fromkeys(counts.references)]
     with silenced():
         corpus = counts.corpus
     if corpus is not None:
-        sources = [relative_path(source, folder) for source in corpus.sources]
+        sources = [relative_path(source, folder) for source in corpus.inputs.sources]
         documents = corpus.documents
         headers = {each.id: each.fields for each in documents if each.fields}
         texts = {"ids": corpus.ids, "encodings": [each.encoding for each in documents], "headers": headers}
         parts |= {"texts.json": texts | {"remarks": corpus.remarks}}
-        parts["fingerprints.npy"] = fingerprints(documents, recipe.threads) if prints is None else prints
-    write_parts(path, {"settings": settings, "sources": sources, "files": files, "versions": versions()}, parts)
+        parts["fingerprints.npy"] = fingerprints(documents, counts.recipe.threads) if prints is None else prints
+    files = [relative_path(each, folder) for each in dict.fromkeys(counts.ran.references)]
+    manifest = {"settings": settings, "sources": sources, "files": files, "versions": versions(recipe.defaults)}
+    write_parts(path, manifest, parts)
 
 
-def load(path: str | os.PathLike[str], **settings: Any) -> Counts:
-    """Open an index. Its arrays are memory-mapped. Any command or function also takes the path itself."""
-    file = IndexFile(one_file(os.fspath(path)).path)
+def open_index(path: str, settings: Unparsed) -> Counts:
+    file = IndexFile(one_file(path).path)
     counts = counts_in(file)
     if wants_tags(settings):
         counts = as_tags(counts)
-    new_facts = {name: settings.pop(name, None) for name in ("metadata", "id_column")}
-    if new_facts["metadata"] is not None:
-        counts = _with_metadata(counts, Recipe().updated(new_facts))
-    lists = with_lists_inside(Recipe().updated({"stop_words": settings.pop("stop_words", None)}))
+    if settings.get("metadata") is not None:
+        counts = _with_metadata(counts, Recipe().updated({name: settings.get(name) for name in _JOINING}))
+    lists = with_lists_inside(Recipe().updated({"stop_words": settings.get("stop_words")}))
+    taken = ["metadata", "skip_bad", *(_JOINING if "metadata" in settings else [])]
     try:
-        return counts.updated(settings | {"stop_words": lists.stop_words, "skip_bad": None})
+        counts = counts.updated({**settings, **dict.fromkeys(taken), "stop_words": lists.stop_words})
     except AlreadyDone as error:
         raise TextkinError(
             f"{option(error.name)} would need recounting, and {file.path} was counted without this setting. "
             f"Run {command('index')} with it."
         ) from None
+    word_lists = Recipe().updated({"stop_words": settings.get("stop_words")}).files().values()
+    return replace(counts, inputs=counts.inputs.beside(Inputs(others=list(word_lists))))
 
 
 def counts_in(file: IndexFile) -> Counts:
     try:
-        recipe, terms = Recipe().updated(file.manifest["settings"]), file.json("terms.json")
+        defaults = defaults_of(file.manifest["versions"])
+    except TextkinError as error:
+        raise NewerFormat(f"{file.path} cannot be opened: {error}") from None
+    try:
+        recipe, terms = Recipe(defaults=defaults).updated(file.manifest["settings"]), file.json("terms.json")
         metadata = _from_json(file.json("metadata.json"))
         parts = tuple(file.array(f"counts/{name}.npy") for name in ("data", "indices", "indptr"))
         matrix = sparse.csr_array(parts, (len(metadata), len(terms)))
@@ -113,35 +103,34 @@ def counts_in(file: IndexFile) -> Counts:
         capitals = (
             sparse.csr_array((file.array("capitals.npy"), *parts[1:]), matrix.shape) if "capitals.npy" in file else None
         )
-        folder = os.path.dirname(os.path.realpath(file.path))
-        sources = [resolved_path(source, folder) for source in file.manifest["sources"]]
+        origin = None
+        if sources := _paths(file, "sources"):
+            origin = _Origin(file.path, sources, recipe, file.content("texts.json"), file.array("fingerprints.npy"))
     except (ValueError, KeyError, TypeError) as error:
         raise file.damaged(error) from None
-    return Counts(
-        matrix,
-        terms,
-        metadata,
-        recipe,
-        capitals,
-        [file.path],
-        origin=_Origin(file, sources, recipe) if sources else None,
-        references=[file.path, *references_of(file)],
-    )
+    inputs = Inputs([file.path], [file.path], references_of(file))
+    return Counts(matrix, terms, metadata, recipe, capitals, inputs, origin=origin)
 
 
 def references_of(file: IndexFile) -> list[str]:
     """The sources, metadata and word lists that an index was made from."""
+    return [*_paths(file, "sources"), *_paths(file, "files")]
+
+
+def _paths(file: IndexFile, key: str) -> list[str]:
     folder = os.path.dirname(os.path.realpath(file.path))
-    return [resolved_path(path, folder) for path in (*file.manifest["sources"], *file.manifest.get("files", ()))]
+    return [resolved_path(path, folder) for path in file.manifest.get(key, ())]
 
 
 @dataclass
 class _Origin:
     """Reads an index's texts again when they are first needed, if they are still what was counted."""
 
-    file: IndexFile
+    index: str
     sources: Sequence[str]
     recipe: Recipe
+    texts: Array  # the bytes of texts.json, which is parsed only then
+    fingerprints: Array
     _corpus: Corpus | None = None
 
     def __call__(self) -> Corpus:
@@ -150,21 +139,21 @@ class _Origin:
         return self._corpus
 
     def _read(self) -> Corpus:
-        texts, advice = self.file.json("texts.json"), f"Run {command('index')} again."
+        texts, advice = json.loads(self.texts.tobytes()), f"Run {command('index')} again."
         try:
             with silenced():
                 corpus = read_by([Source(source) for source in self.sources], replace(self.recipe, where=()))
         except TextkinError as error:
-            raise TextkinError(f"The texts of {self.file.path} have moved or changed. {error} Or: {advice}") from None
+            raise TextkinError(f"The texts of {self.index} have moved or changed. {error} Or: {advice}") from None
         rows = corpus.listed.index.get_indexer(texts["ids"])
         if gone := [id for id, row in zip(texts["ids"], rows, strict=True) if row < 0]:
-            raise TextkinError(f"Some texts of {self.file.path} have moved or are gone: {listing(gone)}. {advice}")
+            raise TextkinError(f"Some texts of {self.index} have moved or are gone: {listing(gone)}. {advice}")
         corpus = corpus.take(rows)
-        differs = (fingerprints(corpus.documents, None) != self.file.array("fingerprints.npy")).any(axis=1)
+        differs = (fingerprints(corpus.documents, None) != self.fingerprints).any(axis=1)
         if differs.any():
             raise TextkinError(
-                f"Some texts have changed since {self.file.path} was made: "
-                f"{listing(corpus.listed.index[differs])}. {advice}"
+                f"Some texts have changed since {self.index} was made: {listing(corpus.listed.index[differs])}. "
+                f"{advice}"
             )
         for document, encoding in zip(corpus.documents, texts["encodings"], strict=True):
             document.fields, document.encoding = texts["headers"].get(document.id, {}), encoding
@@ -177,9 +166,8 @@ def _with_metadata(counts: Counts, recipe: Recipe) -> Counts:
     texts = pd.Index(counts.metadata["parent"]) if counts.recipe.chunk else counts.metadata.index
     given = join(table, texts.unique(), recipe.id_column)[0].loc[texts].set_axis(counts.metadata.index)
     own = replace(counts.recipe, metadata=recipe.metadata)
-    return replace(
-        counts, metadata=overlay(counts.metadata, given), recipe=own, inputs=[*counts.inputs, *recipe.files().values()]
-    )
+    inputs = counts.inputs.beside(Inputs(files=list(recipe.files().values())))
+    return replace(counts, metadata=overlay(counts.metadata, given), recipe=own, inputs=inputs)
 
 
 def _arrays(name: str, matrix: Matrix) -> dict[str, Array]:

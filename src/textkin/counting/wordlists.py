@@ -41,8 +41,8 @@ def with_lists_inside(recipe: Recipe) -> Recipe:
     return replace(recipe, **lists)
 
 
-def likely_function_words(counts: Counts) -> frozenset[str]:
-    """The stop words of the recipe's language, or else of the language whose list covers most of the tokens."""
+def likely_function_words(counts: Counts) -> tuple[str, frozenset[str]]:
+    """The recipe's language, or else the one whose list covers most of the tokens, and its stop words."""
     import stopwordsiso
 
     code = counts.recipe.language
@@ -52,7 +52,7 @@ def likely_function_words(counts: Counts) -> frozenset[str]:
         lists = {code: _of_language(code) for code in sorted(stopwordsiso.langs())}
         code = max(lists, key=lambda code: sum(commonest.get(word, 0) for word in lists[code]))
     listed = [*_of_language(str(code)), *(ENGLISH_FILLERS.split() if code == "en" else ())]
-    return frozenset(term for terms in Lexicon(counts.recipe.counting).analyze(listed) for term in terms)
+    return str(code), frozenset(term for terms in Lexicon(counts.recipe.counting).analyze(listed) for term in terms)
 
 
 def entries(named: str | Sequence[str]) -> list[str]:

@@ -1,7 +1,5 @@
 """A group's centroid: the mean of its members' weights."""
 
-from dataclasses import replace
-
 import numpy as np
 from scipy import sparse
 
@@ -24,4 +22,4 @@ def means(matrix: Matrix, labels: Labels) -> Matrix:
 
 
 def centroid_rows(space: Space, measure: Measure, labels: Labels) -> Rows:
-    return measure.place(replace(space, matrix=means(space.matrix, labels)))
+    return measure.place(means(space.matrix, labels))

@@ -2,25 +2,28 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Unpack, cast
 
 import numpy as np
 import pandas as pd
 
 from textkin.core.arrays import dense
-from textkin.core.notices import silenced
-from textkin.core.recipe import Recipe, takes_settings
+from textkin.core.door import door
+from textkin.core.keywords import (
+    CountingKeywords,
+)
+from textkin.core.method import Method
+from textkin.core.notices import noticed, silenced
+from textkin.core.recipe import Recipe
 from textkin.core.results import labelled
-from textkin.core.settings import Stage
+from textkin.core.settings import CHUNKING, Stage
 from textkin.core.wording import option, plural
-from textkin.counting.count import as_counts, corpus_of, count_corpus
+from textkin.counting.count import Texts, corpus_of, count_corpus, counted
 from textkin.counting.counts import Counts
-from textkin.counting.stored import is_index
-from textkin.measuring.measure import measure_of
-from textkin.measuring.search import nearest_rows
+from textkin.nearness.nearest import nearest_rows
 from textkin.reading.corpus import Corpus, Remark
-from textkin.reading.read import read
-from textkin.weighting.space import fit
+from textkin.reading.read import Readable, as_corpus
+from textkin.weighting.weigh import fit
 
 SHORT_TOKENS, SHORT_SHARE = 20, 0.02  # very short: under this many tokens, or this share of the median
 NEAR_OVERLAP = 0.6  # near duplicates share this much of their three-word runs
@@ -32,37 +35,56 @@ class Checkup:
     summary: dict[str, Any]
     documents: pd.DataFrame  # document, tokens, types, format, encoding
     findings: pd.DataFrame  # finding, document, detail
+    ran: Method
+    notices: tuple[str, ...]
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"table": self.findings, "documents": self.documents}
 
     def __repr__(self) -> str:
         return f"<Checkup {self.summary}; {plural(len(self.findings), 'finding')}>"
 
 
-@takes_settings(Stage.COUNTING)
-def check(source: Any, **settings: Any) -> Checkup:
-    """Sizes and encodings, and the texts that are skipped, unreadable, empty, very short, duplicated or unmatched."""
-    source = as_counts(source, settings) if is_index(source) else source
-    with silenced():
-        if not isinstance(source, Counts):
-            corpus = read(source, **settings if isinstance(source, Corpus) else {"skip_bad": True} | settings)
-        elif source.corpus:
-            corpus = corpus_of(source, settings, "check")
-            if not source.recipe.chunk:
-                return check_counts(corpus, as_counts(source, settings))
+@door(Stage.COUNTING)
+def check(source: Texts, **settings: Unpack[CountingKeywords]) -> Checkup:
+    """Sizes and encodings, and the texts that are skipped, unreadable, empty, very short, duplicated or unmatched.
+
+    Args:
+        source: Anything that `count` takes. A file that cannot be read is listed, and stops nothing.
+
+    Example:
+        >>> tk.check({"a": "the same words", "b": "the same words"}).findings.values.tolist()
+        [['duplicate', 'b', 'the same as a']]
+    """
+    with silenced():  # the findings say it all
+        counts = counted(source, settings)
+        if counts is None:
+            forgiving = {} if isinstance(source, Corpus) else {"skip_bad": True}
+            corpus = as_corpus(cast(Readable, source), {**forgiving, **settings})
         else:
-            return check_counts(Corpus(source.metadata, source.recipe), as_counts(source, settings))
-        corpus = replace(corpus, recipe=replace(corpus.recipe, chunk=None))
-        return check_counts(corpus, count_corpus(corpus))
+            corpus = corpus_of(counts, {}, "check") if counts.corpus else Corpus(counts.metadata, counts.recipe)
+    ran = corpus.ran.using(corpus.recipe, Stage.COUNTING) if counts is None else counts.ran
+    if corpus.documents:
+        ran = ran.without(dict.fromkeys(CHUNKING, "check looks at whole texts"))
+    if counts is None and "skip_bad" not in settings:  # so that its recipe makes no other run pass over a file
+        ran = replace(ran, named={name: value for name, value in ran.named.items() if name != "skip_bad"})
+    ran = ran.finished("check")
+    with silenced():
+        if counts is None or (counts.recipe.chunk and corpus.documents):
+            counts = count_corpus(replace(corpus, recipe=corpus.recipe.without(CHUNKING)))
+        summary, documents, findings = _examine(corpus, counts)
+    ran = replace(ran, size=len(counts))
+    return Checkup(summary, labelled(documents, ran), labelled(findings, ran), ran, noticed())
 
 
-def check_counts(corpus: Corpus, counts: Counts) -> Checkup:
+def _examine(corpus: Corpus, counts: Counts) -> tuple[dict[str, Any], pd.DataFrame, pd.DataFrame]:
     remarks, ids = list(corpus.remarks), corpus.ids
     documents = pd.DataFrame({"document": ids})
     summary: dict[str, Any] = {"documents": len(ids)}
-    if counts.is_table:
+    if (lengths := counts.token_counts) is None:
         summary["columns"] = len(counts.terms)
         remarks += _duplicates(ids, {row: values.tobytes() for row, values in enumerate(dense(counts.matrix))})
     else:
-        lengths = counts.lengths
         documents = documents.assign(
             tokens=lengths,
             types=np.diff(counts.matrix.indptr),
@@ -91,18 +113,17 @@ def check_counts(corpus: Corpus, counts: Counts) -> Checkup:
             if each.encoding and not each.encoding.startswith("utf")
         ]
         remarks += _copies(corpus, counts)
-    findings = pd.DataFrame(remarks, columns=["finding", "document", "detail"])
-    return Checkup(summary, labelled(documents, corpus.recipe), labelled(findings, corpus.recipe))
+    return summary, documents, pd.DataFrame(remarks, columns=["finding", "document", "detail"])
 
 
 def _copies(corpus: Corpus, counts: Counts) -> list[Remark]:
-    """Topic neighbors are the candidates; only their texts are read again."""
+    """Neighbors by tf-idf are the candidates; only their texts are read again."""
     filled = np.flatnonzero(counts.lengths)
     if len(filled) < 2 or counts.recipe.features == "tags" or not corpus.documents:
         return []
     rules = Recipe(features=counts.recipe.features, threads=counts.recipe.threads)
-    space = fit(replace(counts.take(filled), recipe=rules))
-    found, distances = nearest_rows(space, measure_of(space), _CANDIDATES)
+    space = fit(replace(counts.take(filled), recipe=replace(rules, weight="tfidf-shared")))
+    found, distances = nearest_rows(space, _CANDIDATES)
     rows, places = np.nonzero(distances <= 1 - _CANDIDATE_SIMILARITY)
     pairs = np.unique(np.sort(np.column_stack([filled[rows], filled[found[rows, places]]]), axis=1), axis=0)
     digests = {

@@ -1,31 +1,47 @@
 """`dimensions`: the words of each LSA dimension."""
 
-from typing import Any
+from dataclasses import replace
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
 from textkin.core import parsers
-from textkin.core.recipe import parse_as, takes_settings
+from textkin.core.door import door
+from textkin.core.keywords import (
+    Keywords,
+)
+from textkin.core.recipe import parse_as
 from textkin.core.results import labelled
 from textkin.core.settings import Stage
-from textkin.weighting.space import weigh
+from textkin.counting.count import Texts
+from textkin.weighting.encoders import LsaEncoder
+from textkin.weighting.weigh import space_of
 
 
-@takes_settings(Stage.WEIGHTING)
-def dimensions(source: Any, *, top: int = 10, **settings: Any) -> pd.DataFrame:
-    """The terms with the largest loadings, of either sign, on each dimension. `lsa` is "auto" if not given."""
+@door(Stage.WEIGHTING)
+def dimensions(source: Texts, *, top: int = 10, **settings: Unpack[Keywords]) -> pd.DataFrame:
+    """The terms with the largest loadings, of either sign, on each LSA dimension. `lsa` is "auto" if not given.
+
+    Args:
+        source: A Space, or anything that `weigh` takes.
+        top: How many terms for each dimension. 0 lists all.
+
+    Example:
+        >>> tk.dimensions("examples/letters", lsa=2, top=3)["dimension"].tolist()
+        [1, 1, 1, 2, 2, 2]
+    """
     top = parse_as("top", parsers.whole(0), top)
-    space = weigh(source, **settings)
-    space = space if space.reduction else weigh(space, lsa="auto")
-    assert space.reduction
-    tables = []
-    for number, (value, loadings) in enumerate(
-        zip(space.reduction.singular_values, space.reduction.loadings.T, strict=True), 1
-    ):
+    space = space_of(source, settings)
+    ran = space.weighed
+    if not space.encoder.projects:
+        space = space_of(space, {"lsa": "auto"})
+        ran = replace(space.weighed, named=ran.named)
+    assert isinstance(space.encoder, LsaEncoder)
+    ran = ran.without({"lsa_unscaled": "it changes no loading"}).finished("dimensions", top=top)
+    reduction, tables = space.encoder.reduction, []
+    for number, (value, loadings) in enumerate(zip(reduction.singular_values, reduction.loadings.T, strict=True), 1):
         strongest = np.argsort(-np.abs(loadings), kind="stable")[: top or None]
-        terms = space.of_terms.term_index[strongest]
-        tables.append(
-            pd.DataFrame({"dimension": number, "singular_value": value, "term": terms, "loading": loadings[strongest]})
-        )
-    return labelled(pd.concat(tables, ignore_index=True), space.recipe, kind="dimensions")
+        columns = {"term": space.encoder.term_index[strongest], "loading": loadings[strongest]}
+        tables.append(pd.DataFrame({"dimension": number, "singular_value": value, **columns}))
+    return labelled(pd.concat(tables, ignore_index=True), ran)

@@ -1,29 +1,39 @@
 """`groups`: do the texts of a kind hang together?"""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
 from textkin.core import parsers
-from textkin.core.arrays import Array, dense, require_memory
+from textkin.core.arrays import Array, Matrix, dense, require_memory
 from textkin.core.blocks import map_blocks, slices
+from textkin.core.door import door
 from textkin.core.errors import TextkinError
+from textkin.core.inputs import Inputs
 from textkin.core.jit import summing_kernel
+from textkin.core.keywords import (
+    Keywords,
+    Series,
+    WordList,
+)
 from textkin.core.notices import notice
-from textkin.core.recipe import parse_as, takes_settings
+from textkin.core.recipe import parse_as
 from textkin.core.results import Study
-from textkin.core.settings import Stage
+from textkin.core.settings import Stage, file_named_by
 from textkin.core.wording import listing, option, plural
 from textkin.counting import wordlists
+from textkin.counting.count import Texts
 from textkin.exploring.centroids import centroid_rows, means, membership
-from textkin.exploring.labels import Labels, confusion_table, labelled_rows, labels_of
-from textkin.measuring.distances import all_pairs
-from textkin.measuring.measure import Measure, measure_of
-from textkin.measuring.search import nearest_rows
+from textkin.exploring.labels import Labels, confusion_table, labelled_rows, labels_of, recorded_bins
+from textkin.measuring.measure import Measure
+from textkin.measuring.pairs import all_pairs
 from textkin.measuring.tiles import is_symmetric, sweep
-from textkin.weighting.space import Space, weigh
+from textkin.nearness.nearest import NOBODY, nearest_rows
+from textkin.reading.files import recorded
+from textkin.weighting.space import Space
+from textkin.weighting.weigh import space_of
 
 TEST_SAMPLE = 1000  # documents in the permutation test
 
@@ -41,24 +51,44 @@ class Groups(Study):
     p_value: float
     agreement: float  # the share of texts whose nearest neighbor is in their group
     chance: float  # what that share would be for random neighbors
-    _centroids: Any = None
-    _terms: Any = None
+    _centroids: Matrix
+    _terms: list[Any]
 
     @property
     def centroids(self) -> pd.DataFrame:
         return pd.DataFrame(dense(self._centroids), self.confusion.index, self._terms)
 
 
-@takes_settings(Stage.MEASURING)
+@door(Stage.MEASURING)
 def groups(
-    source: Any, by: str, *, bins: Any = None, words: Any = None, permutations: int = 999, **settings: Any
+    source: Texts,
+    by: str,
+    *,
+    bins: Series | None = None,
+    words: WordList | None = None,
+    permutations: int = 999,
+    **settings: Unpack[Keywords],
 ) -> Groups:
-    """Compare the groups of a metadata column, of a condition such as "year<1950", or of `bins` of a number.
+    """Test whether the texts of a kind hang together. Chunks of one text never count as a pair.
 
-    `words` adds each group's total and mean count of those words. Chunks of one text never count as a pair.
+    Args:
+        source: A Space, or anything that `weigh` takes.
+        by: A metadata column, or a condition such as "year<1950".
+        bins: Where to cut a column of numbers, as in [1900, 1950] or "1800:1950:50".
+        words: Words whose total and mean count in each group are added.
+        permutations: How many shuffles the test makes.
+
+    Example:
+        >>> tk.groups("examples/letters", "subject", metadata="examples/letters.csv").agreement
+        1.0
     """
-    permutations = parse_as("permutations", parsers.whole(1), permutations)
-    space, labels = labelled_space(weigh(source, **settings), by, bins)
+    permutations = parse_as("permutations", parsers.repetitions, permutations)
+    space, labels = labelled_space(space_of(source, settings), by, bins)
+    listed = None if words is None else parse_as("words", parsers.word_list, words)
+    files = [path] if (path := file_named_by(listed)) else []
+    ran = space.ran.beside(Inputs(files=files, others=files, idle=space.ran.inputs.idle)).finished(
+        "groups", by=by, bins=recorded_bins(bins), words=recorded(path) or listed, permutations=permutations
+    )
     if len(labels.names) < 2:
         raise TextkinError(
             f"Every text has {labels.title} {labels.names[0]!r}. Choose a column with two groups or more."
@@ -72,21 +102,27 @@ def groups(
     )
     if lone := [name for name, size in zip(labels.names, labels.sizes, strict=True) if size == 1]:
         notice(f"Only one text is in {plural(len(lone), 'group')}, so no neighbor can share it: {listing(lone)}.")
-    measure = measure_of(space)
+    measure = space.measure
     centroids = centroid_rows(space, measure, labels)
     sums, pairs = _pair_sums(space, measure, labels)
     mean_distances = np.where(pairs > 0, sums / np.maximum(pairs, 1), np.nan)
-    found = labels.codes[nearest_rows(space, measure, 1, other_texts=True)[0][:, 0]]
-    confusion = confusion_table(labels.names, labels.codes, found, "group")
+    nearest = nearest_rows(space, 1, other_texts=True).rows[:, 0]
+    has_one = nearest != NOBODY
+    confusion = confusion_table(labels.names, labels.codes[has_one], labels.codes[nearest[has_one]], "group")
     columns = {"group": labels.names, "texts": labels.sizes, **_lengths(space, labels)}
     columns |= {"within": mean_distances.diagonal(), "agreement": confusion.to_numpy().diagonal() / labels.sizes}
 
     def square(values: Array) -> pd.DataFrame:
         return pd.DataFrame(values, confusion.index, labels.names)
 
+    sample = f", on a sample of {TEST_SAMPLE:,}" if len(space) > TEST_SAMPLE else ""
     return Groups(
-        space.recipe,
-        pd.DataFrame(columns | _word_counts(space, labels, words)),
+        ran.then(
+            f"The texts were put in {len(labels.names):,} groups by {labels.title}. The mean distance within groups "
+            f"was "
+            f"tested against {plural(permutations, 'shuffle')} of the labels{sample}."
+        ),
+        pd.DataFrame(columns | _word_counts(space, labels, listed)),
         square(all_pairs(measure, centroids, centroids)),
         square(mean_distances),
         square(means(all_pairs(measure, measure.rows, centroids), labels)),
@@ -95,14 +131,14 @@ def groups(
         within=float(sums.trace() / pairs.trace()) if pairs.trace() else np.nan,
         between=float((sums.sum() - sums.trace()) / (pairs.sum() - pairs.trace())),
         p_value=_p_value(space, measure, labels, permutations),
-        agreement=float((found == labels.codes).mean()),
+        agreement=float(confusion.to_numpy().trace() / len(space)),
         chance=float(pairs.trace() / pairs.sum()),
         _centroids=means(space.matrix, labels),
         _terms=space.terms,
     )
 
 
-def labelled_space(space: Space, by: str, bins: Any = None) -> tuple[Space, Labels]:
+def labelled_space(space: Space, by: str, bins: Series | None = None) -> tuple[Space, Labels]:
     """The texts that have a label, still weighted as the whole corpus is."""
     labels = labels_of(space.metadata, by, bins)
     rows = labelled_rows(labels, space.metadata.index)
@@ -110,23 +146,22 @@ def labelled_space(space: Space, by: str, bins: Any = None) -> tuple[Space, Labe
 
 
 def _lengths(space: Space, labels: Labels) -> dict[str, Array]:
-    if space.counts.is_table:
+    if (lengths := space.counts.token_counts) is None:
         return {}
-    lengths = pd.Series(space.counts.lengths).groupby(labels.codes).agg(["sum", "mean", "min", "max"])
-    return dict(
-        zip(("tokens", "mean_length", "shortest", "longest"), map(np.asarray, map(lengths.get, lengths)), strict=True)
-    )
+    by_group = pd.Series(lengths).groupby(labels.codes)
+    statistics = {"tokens": "sum", "mean_length": "mean", "shortest": "min", "longest": "max"}
+    return {column: by_group.agg(statistic).to_numpy() for column, statistic in statistics.items()}
 
 
-def _word_counts(space: Space, labels: Labels, words: Any) -> dict[str, Array]:
+def _word_counts(space: Space, labels: Labels, words: str | tuple[str, ...] | None) -> dict[str, Array]:
     counts = space.counts
     columns: dict[str, Array] = {}
     for word in [] if words is None else wordlists.entries(words):
-        found, absent = wordlists.columns_of([word], counts.terms, counts.recipe)
+        found, absent = wordlists.columns_of([word], counts.terms, counts.recipe.counting)
         if absent:
             notice(f"{word!r} is in none of the texts.")
         totals = np.bincount(labels.codes, counts.matrix[:, found].sum(axis=1))
-        columns[f"{word}_total"] = totals if counts.is_table else totals.astype(np.int64)
+        columns[f"{word}_total"] = totals if counts.matrix.dtype.kind == "f" else totals.astype(np.int64)
         columns[f"{word}_mean"] = totals / labels.sizes
     return columns
 

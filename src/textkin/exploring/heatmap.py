@@ -1,20 +1,26 @@
 """`heatmap`: all distances in a telling order. `distribution`: how they are spread."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
 from textkin.core.arrays import Array
+from textkin.core.door import door, unused
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import parse_as, takes_settings
+from textkin.core.keywords import (
+    Keywords,
+)
+from textkin.core.recipe import parse_as
 from textkin.core.results import Study
 from textkin.core.settings import Stage
+from textkin.core.wording import option
+from textkin.counting.count import Texts
 from textkin.exploring.hierarchy import Hierarchy
 from textkin.exploring.labels import labels_of
 from textkin.exploring.trees import LINKAGES, distances_by_id, linkage_of
-from textkin.weighting.space import weigh
+from textkin.weighting.weigh import space_of
 
 MOST_CELLS = 120  # on a side; more texts are averaged in runs
 
@@ -35,10 +41,26 @@ class Heatmap(Study):
         return np.where(pairs > 0, sums / np.maximum(pairs, 1), np.nan), starts
 
 
-@takes_settings(Stage.MEASURING)
-def heatmap(source: Any, by: str | None = None, *, linkage: str = "ward", **settings: Any) -> Heatmap:
-    """The distances between all texts, in the order of their tree or of the column `by`."""
-    space = weigh(source, **settings)
+@door(Stage.MEASURING)
+def heatmap(
+    source: Texts, by: str | None = None, *, linkage: str | None = None, **settings: Unpack[Keywords]
+) -> Heatmap:
+    """The distances between all texts, in a telling order.
+
+    Args:
+        source: A Space, a table of distances, or anything that `weigh` takes.
+        by: A metadata column or a condition to order the texts by. Their tree, if not given.
+        linkage: That tree's: "ward" (the default), "ward-stylo", "average" or "complete".
+
+    Example:
+        >>> tk.heatmap("examples/letters", "subject", metadata="examples/letters.csv").table.index[:3].tolist()
+        ['apples', 'frost', 'seedlings']
+    """
+    method = parse_as("linkage", LINKAGES, linkage or "ward")
+    if by is not None and linkage is not None:
+        unused("linkage", why=f"with {option('by')} no tree orders the texts")
+    space = space_of(source, settings, takes_distances=True)
+    ran = space.ran.finished("heatmap", by=by, linkage=None if by else linkage)
     if len(space) < 2:
         raise TextkinError("A heatmap needs at least two texts. Give a folder with more.")
     labels = None if by is None else labels_of(space.metadata, by).take(space.by_id)
@@ -46,12 +68,12 @@ def heatmap(source: Any, by: str | None = None, *, linkage: str = "ward", **sett
     if labels:
         order = np.argsort(labels.codes % (len(labels.names) + 1), kind="stable")  # the unlabelled come last
     else:
-        order = np.array(Hierarchy.of_linkage(linkage_of(distances, parse_as("linkage", LINKAGES, linkage))).leaves())
+        order = np.array(Hierarchy.of_linkage(linkage_of(distances, method)).leaves())
     ids = space.metadata.index[space.by_id[order]]
     table = pd.DataFrame(distances[np.ix_(order, order)], ids, ids.rename(None), copy=False)
-    return Heatmap(
-        space.recipe, table, labels.title if labels else "the tree", labels.values[order] if labels else None
-    )
+    if labels:
+        return Heatmap(ran.then(f"They were ordered by {labels.title}."), table, labels.title, labels.values[order])
+    return Heatmap(ran.then(f"They were ordered by their tree, of {method} linkage."), table, "the tree", None)
 
 
 def pairs_in(distances: pd.DataFrame) -> Array:
@@ -63,7 +85,8 @@ def pairs_in(distances: pd.DataFrame) -> Array:
 
 def distribution(values: Array, bins: int = 50) -> pd.DataFrame:
     """A histogram: `from`, `to`, `pairs`."""
-    counts, edges = np.histogram(values, max(min(bins, int(2 * np.sqrt(values.size))), 1))
+    is_spread = values.size and np.ptp(values) > 1e-9 * values.max()
+    counts, edges = np.histogram(values, max(min(bins, int(2 * np.sqrt(values.size))), 1) if is_spread else 1)
     frame = pd.DataFrame({"from": edges[:-1], "to": edges[1:], "pairs": counts})
     frame.attrs = {"median": float(np.median(values)) if values.size else 0.0}
     return frame

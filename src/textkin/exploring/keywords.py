@@ -1,7 +1,7 @@
 """`keywords`: the words that mark one group against another."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -9,45 +9,66 @@ from scipy.special import chdtrc, xlogy
 
 from textkin.core import parsers
 from textkin.core.arrays import Array, document_frequencies
+from textkin.core.door import door
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import parse_as, takes_settings
+from textkin.core.keywords import (
+    SelectingKeywords,
+    Series,
+    Unparsed,
+)
+from textkin.core.method import Method
+from textkin.core.recipe import parse_as
 from textkin.core.results import labelled
 from textkin.core.settings import Stage
 from textkin.core.wording import option
-from textkin.counting.count import as_counts, corpus_of
+from textkin.counting.count import Texts, as_counts, corpus_of, counted
 from textkin.counting.counts import Counts
 from textkin.counting.selection import select
-from textkin.exploring.labels import labelled_rows, labels_of
-from textkin.weighting.space import unweighed, without_empty
+from textkin.exploring.labels import labelled_rows, labels_of, recorded_bins
 
 ZETA_SLICE = 3000
 METHODS = parsers.one_of(
     ["log-likelihood", "craig", "eder"], {"zeta": "craig", "craig-zeta": "craig", "eder-zeta": "eder"}
 )
+TITLES = {"log-likelihood": "log-likelihood (G²)", "craig": "Craig's Zeta", "eder": "Eder's Zeta"}
 
 
-@takes_settings(Stage.SELECTING)
+@door(Stage.SELECTING)
 def keywords(
-    source: Any,
+    source: Texts,
     by: str,
     group: str | None = None,
     against: str | None = None,
     *,
     method: str = "log-likelihood",
-    bins: Any = None,
+    bins: Series | None = None,
     top: int = 0,
-    **settings: Any,
+    **settings: Unpack[SelectingKeywords],
 ) -> pd.DataFrame:
-    """Every term, from the most typical of `group` to the most typical of `against` (all others, if not given).
+    """Every term, from the most typical of one group to the most typical of another.
 
-    The method is "log-likelihood", or "craig" or "eder" for their Zeta. `top` keeps that many of each end.
+    Args:
+        source: Counts, or anything that `count` takes.
+        by: A metadata column, or a condition such as "year<1950".
+        group: The group to describe. It may be left out if there are two.
+        against: The group to set it against. All others, if not given.
+        method: "log-likelihood", or "craig" or "eder" for their Zeta, whose slices are 3,000 words or `chunk`.
+        bins: Where to cut a column of numbers, as in [1900, 1950].
+        top: How many terms to keep of each end. 0 lists all.
+
+    Example:
+        >>> table = tk.keywords("examples/letters", "subject", "sea", metadata="examples/letters.csv")
+        >>> table.attrs["group"], table.attrs["against"]
+        ('sea', 'the others')
     """
     method, top = parse_as("method", METHODS, method), parse_as("top", parsers.whole(0), top)
-    source = unweighed(source)
-    counts = as_counts(source, settings) if method == "log-likelihood" else _slices(source, settings)
-    if counts.is_table:
+    counts, ran = _totals(source, settings) if method == "log-likelihood" else _slices(source, settings)
+    if counts.token_counts is None:
         raise TextkinError("keywords needs counts of words, and this is a table of numbers. Give the texts.")
-    counts = without_empty(counts)[0]
+    ran = ran.using(counts.recipe, Stage.SELECTING).finished(
+        "keywords", by=by, group=group, against=against, method=method, bins=recorded_bins(bins), top=top
+    )
+    counts = counts.without_empty()[0]
     labels = labels_of(counts.metadata, by, bins)
     if group is None and len(labels.names) != 2:
         raise TextkinError(
@@ -65,7 +86,7 @@ def keywords(
             f"Check {option('by')} and {option('against')}."
         )
     sides = np.flatnonzero(labels.codes == own), others
-    columns = np.sort(select(counts.take(np.concatenate(sides)), counts.recipe))
+    columns = np.sort(select(counts.take(np.concatenate(sides)), counts.recipe.selecting))
     a, b = (counts.take(side) for side in sides)
     found = _log_likelihood(a, b, columns) if method == "log-likelihood" else _zeta(a, b, columns, method)
     table = pd.DataFrame({"term": np.array(counts.terms, object)[columns], **found}).dropna(subset="score")
@@ -74,16 +95,33 @@ def keywords(
         table = pd.concat([table[table["score"] > 0].head(top), table[table["score"] < 0].tail(top)], ignore_index=True)
     other_names = {labels.names[code] for code in labels.codes[others]}
     other = other_names.pop() if len(other_names) == 1 else "the others"
-    return labelled(table, counts.recipe, kind="keywords", method=method, group=labels.names[own], against=other)
-
-
-def _slices(source: Any, settings: dict[str, Any]) -> Counts:
-    if isinstance(source, Counts) and source.recipe.chunk:
-        return as_counts(source, settings)
-    corpus = corpus_of(source, settings, "Zeta")
-    return as_counts(
-        replace(corpus, recipe=replace(corpus.recipe, chunk=corpus.recipe.chunk or ZETA_SLICE, drop_remainder=True)), {}
+    name = labels.names[own]
+    ran = replace(ran, size=len(a) + len(b)).then(
+        f"The terms of {name} ({len(a):,}) were set against those of {other} ({len(b):,}) by {TITLES[method]}.",
+        summary=f"{name} against {other}, by {method}",
     )
+    return labelled(table, ran, method=method, group=name, against=other)
+
+
+def _totals(source: Texts, settings: Unparsed) -> tuple[Counts, Method]:
+    counts = as_counts(source, settings)
+    recipe = counts.recipe
+    if recipe.drop_remainder or recipe.ngram != "1" or recipe.min_df is not None or recipe.max_df is not None:
+        return counts, counts.ran
+    ran = counts.ran.without({"chunk": "log-likelihood adds up each group's counts, however its texts are cut"})
+    if "chunk" in settings:
+        ran.require_used("keywords", Stage.COUNTING)
+    return counts, counts.ran
+
+
+def _slices(source: Texts, settings: Unparsed) -> tuple[Counts, Method]:
+    if (counts := counted(source, {})) is not None and counts.recipe.chunk:
+        counts = as_counts(counts, settings)
+        return counts, counts.ran
+    corpus = corpus_of(source, settings, "Zeta")
+    recipe = replace(corpus.recipe, chunk=corpus.recipe.chunk or ZETA_SLICE, drop_remainder=True)
+    counts = as_counts(replace(corpus, recipe=recipe), {})
+    return counts, replace(counts.ran, named=corpus.ran.named)
 
 
 def _log_likelihood(a: Counts, b: Counts, columns: Array) -> dict[str, Array]:

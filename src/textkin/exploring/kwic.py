@@ -3,21 +3,26 @@
 import re
 import threading
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
 from textkin.core import parsers
 from textkin.core.blocks import map_blocks
+from textkin.core.door import door
 from textkin.core.errors import TextkinError
-from textkin.core.keywords import Ids
+from textkin.core.keywords import (
+    CountingKeywords,
+    Ids,
+)
 from textkin.core.notices import notice
-from textkin.core.recipe import parse_as, takes_settings
+from textkin.core.recipe import parse_as
 from textkin.core.results import labelled
 from textkin.core.settings import Stage
 from textkin.core.wording import option
-from textkin.counting.count import corpus_of
+from textkin.counting.count import Texts, corpus_of
 from textkin.counting.wordlists import stop_words
 from textkin.reading.corpus import Corpus
 from textkin.reading.documents import Document, batches
@@ -28,15 +33,31 @@ Line = tuple[str, int, str, str, str]
 COLUMNS = ["document", "position", "left", "match", "right"]
 
 
-@takes_settings(Stage.COUNTING)
-def kwic(source: Any, term: str, *, only: Any = None, width: int = 50, **settings: Any) -> pd.DataFrame:
-    """Every place where a word or phrase was counted, with `width` characters of the original on each side.
+@door(Stage.COUNTING)
+def kwic(
+    source: Texts, term: str, *, only: Ids | None = None, width: int = 50, **settings: Unpack[CountingKeywords]
+) -> pd.DataFrame:
+    """Every place where a word or phrase was counted. `position` is the number of the token in its text.
 
-    With stems, `walk` finds walked and walking. `position` is the number of the token in its text.
+    Args:
+        source: Anything that `read` takes, or what was made from it.
+        term: A word or a phrase. With stems, `walk` finds walked and walking.
+        only: The ids of the texts or passages to look in.
+        width: How many characters of the original to show on each side.
+
+    Example:
+        >>> tk.kwic({"a": "The Old Ones were."}, "old ones", width=4).values.tolist()
+        [['a', 2, 'The ', 'Old Ones', ' wer']]
     """
     width = parse_as("width", parsers.whole(0), width)
     corpus = corpus_of(source, settings, "kwic")
-    return labelled(_concordance(corpus, term, only, width), corpus.recipe)
+    if corpus.recipe.features == "tags":
+        raise TextkinError(f"kwic looks in the texts, and not in their tags. Leave out {option('features')}.")
+    only = None if only is None else [str(id) for id in each_id(only, corpus.listed.index)]
+    ran = corpus.ran.using(corpus.recipe, Stage.COUNTING).without({"ngram": "kwic finds a phrase of any length"})
+    ran = ran.finished("kwic", term=term, only=only, width=width)
+    corpus = replace(corpus, recipe=ran.recipe.updated({"threads": corpus.recipe.threads}))
+    return labelled(_concordance(corpus, term, only, width), replace(ran, counts_passages=False))
 
 
 def _concordance(corpus: Corpus, term: str, only: Ids | None, width: int) -> pd.DataFrame:

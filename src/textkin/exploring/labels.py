@@ -4,14 +4,15 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from textkin.core import parsers
 from textkin.core.arrays import Array
+from textkin.core.door import unused
 from textkin.core.errors import TextkinError
+from textkin.core.keywords import Series
 from textkin.core.notices import notice
 from textkin.core.recipe import parse_as
 from textkin.core.wording import listing, plural, suggestion
@@ -48,14 +49,16 @@ class Labels:
         )
 
 
-def labels_of(metadata: pd.DataFrame, by: str, bins: Any = None) -> Labels:
+def labels_of(metadata: pd.DataFrame, by: str, bins: Series | None = None) -> Labels:
     """Spellings that differ only in case or spacing are one label."""
     if find_name(by, metadata.columns) is None and where.CONDITION.fullmatch(by):
+        if bins is not None:
+            unused("bins", why=f"{by!r} is a condition, and no column of numbers")
         met = where.meets(metadata, by)
         labels = Labels(by, [by, f"not {by}"], np.where(met.isna(), -1, ~met.fillna(False).to_numpy(bool)))
     elif bins is not None:
         values = where.column(metadata, by)
-        edges = sorted(set(parse_as("bins", parsers.series(float), bins)))
+        edges = edges_of(bins)
         numbers = where.as_numbers(values)
         middle = [f"{low:g} to under {high:g}" for low, high in pairwise(edges)]
         names = [f"under {edges[0]:g}", *middle, f"{edges[-1]:g} and over"]
@@ -72,6 +75,14 @@ def labels_of(metadata: pd.DataFrame, by: str, bins: Any = None) -> Labels:
     if not labels.sizes.any():
         raise TextkinError(f"No text has a value for {by}. Fill in the column, or choose another.")
     return labels.take(np.arange(len(metadata)))
+
+
+def edges_of(bins: Series) -> list[float]:
+    return sorted(set(parse_as("bins", parsers.series(float), bins)))
+
+
+def recorded_bins(bins: Series | None) -> str | list[float] | None:
+    return bins if bins is None or isinstance(bins, str) else edges_of(bins)
 
 
 def labelled_rows(labels: Labels, ids: pd.Index) -> Array:

@@ -1,19 +1,27 @@
 """`network`: stylo's weighted graph of nearest neighbors."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textkin.core.recipe import takes_settings
+from textkin.core.arrays import Matrix
+from textkin.core.door import door
+from textkin.core.keywords import (
+    RangeKeywords,
+    Series,
+)
 from textkin.core.results import Study
 from textkin.core.settings import Stage
+from textkin.counting.count import Texts
 from textkin.exploring.maps import shades_of
 from textkin.exploring.ranges import spaces
-from textkin.measuring.measure import measure_of
-from textkin.measuring.search import nearest_rows
+from textkin.nearness.nearest import NOBODY, nearest_rows
+from textkin.weighting.space import Space
 
 POINTS = (3, 2, 1)  # for the first, second and third neighbor
 
@@ -24,32 +32,45 @@ class Network(Study):
     nodes: pd.DataFrame
     combinations: int
     color: str | None
-    _shades: Any
+    _shades: pd.Series | None
 
 
-@takes_settings(Stage.MEASURING)
-def network(source: Any, *, mfw: Any = None, culling: Any = None, color: str | None = None, **settings: Any) -> Network:
+@door(Stage.MEASURING)
+def network(
+    source: Texts,
+    *,
+    mfw: Series | None = None,
+    culling: Series | None = None,
+    color: str | None = None,
+    **settings: Unpack[RangeKeywords],
+) -> Network:
     """Each text gives its three nearest neighbors 3, 2 and 1 points; an edge weighs the points of both ends.
 
-    With a range of `mfw` or `culling`, such as "100:1000:100", the points of all combinations are summed.
+    Args:
+        source: A Space, a table of distances, or anything that `weigh` takes.
+        mfw: The number of most frequent terms. With a range, such as "100:1000:100", the points of all are summed.
+        culling: The percent of texts that a term must be in, or a range of them.
+        color: A metadata column or a condition, to color the chart's nodes.
+
+    Example:
+        >>> tk.network("examples/letters", metric="burrows", mfw="20:60:20").combinations
+        3
     """
-    count, series = spaces(source, mfw, culling, settings)
-    graphs = []
-    for space in series:
-        found, _ = nearest_rows(space, measure_of(space), len(POINTS))
-        size, k = found.shape
-        graphs.append(
-            sparse.csr_array((np.tile(POINTS[:k], size), found.ravel(), np.arange(size + 1) * k), (size, size))
-        )
-    points = sum(graphs[1:], graphs[0])[space.by_id][:, space.by_id]
-    edges, ids = (
-        sparse.triu(points + points.T, format="csr").sorted_indices().tocoo(),
-        space.metadata.index[space.by_id],
-    )
+    series = spaces(source, mfw, culling, settings)
+    ran = series.ran.finished("network", color=color, **series.arguments)
+    metadata, order = series.first.metadata, series.first.by_id
+    points = reduce(add, map(_points, series))[order][:, order]
+    edges, ids = sparse.triu(points + points.T, format="csr").sorted_indices().tocoo(), metadata.index[order]
     table = pd.DataFrame(
         {"Source": ids[edges.row], "Target": ids[edges.col], "Weight": edges.data, "Type": "undirected"}
     )
-    facts = space.metadata.rename(columns=lambda name: f"text_{name}" if str(name).lower() in ("id", "label") else name)
+    facts = metadata.rename(columns=lambda name: f"text_{name}" if str(name).lower() in ("id", "label") else name)
     nodes = pd.concat([pd.DataFrame({"Id": facts.index, "Label": facts.index}), facts.reset_index(drop=True)], axis=1)
-    recipe = space.recipe if count == 1 else replace(space.recipe, mfw=None)
-    return Network(recipe, table, nodes, count, color, None if color is None else shades_of(space.metadata, color))
+    ran = ran.then("Each text gave its three nearest 3, 2 and 1 points, and an edge has the sum of its points.")
+    return Network(ran, table, nodes, series.count, color, None if color is None else shades_of(metadata, color))
+
+
+def _points(space: Space) -> Matrix:
+    found = nearest_rows(space, len(POINTS)).rows
+    rows, places = np.nonzero(found != NOBODY)
+    return sparse.csr_array((np.take(POINTS, places), (rows, found[rows, places])), (len(space), len(space)))

@@ -1,26 +1,33 @@
 """`outliers`: the texts that fit their group least, and the words responsible."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
 from textkin.core import parsers
 from textkin.core.arrays import Array, dense_row
+from textkin.core.door import door, unused
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import parse_as, takes_settings
+from textkin.core.keywords import (
+    Keywords,
+    Series,
+)
+from textkin.core.notices import notice
+from textkin.core.recipe import parse_as
 from textkin.core.results import Study
 from textkin.core.settings import Stage
 from textkin.core.wording import option
+from textkin.counting.count import Texts
 from textkin.exploring.centroids import centroid_rows, means
 from textkin.exploring.groups import labelled_space
-from textkin.exploring.labels import Labels
-from textkin.measuring.contributions import joins_and_parts
-from textkin.measuring.distances import all_pairs
-from textkin.measuring.measure import measure_of
-from textkin.measuring.search import nearest_rows
-from textkin.weighting.space import weigh
+from textkin.exploring.labels import Labels, recorded_bins
+from textkin.measuring.measure import Measure
+from textkin.measuring.pairs import all_pairs
+from textkin.nearness.nearest import NOBODY, nearest_rows
+from textkin.weighting.space import Space
+from textkin.weighting.weigh import space_of
 
 NEIGHBORS, WORDS = 5, 5
 PLOTTED_GROUPS = 6  # with more, each group is plotted against one centroid alone
@@ -34,70 +41,111 @@ class Outliers(Study):
     beyond: pd.DataFrame  # the texts beyond the whiskers
 
 
-@takes_settings(Stage.MEASURING)
+@door(Stage.MEASURING)
 def outliers(
-    source: Any,
+    source: Texts,
     by: str | None = None,
     *,
-    bins: Any = None,
+    bins: Series | None = None,
     centroid: str | None = None,
     among: str | None = None,
     sort: str = "distance",
     top: int = 15,
-    **settings: Any,
+    **settings: Unpack[Keywords],
 ) -> Outliers:
-    """The texts farthest from their own group's centroid, or from that of the group named by `centroid`.
+    """The texts farthest from their own group's centroid, and the words responsible.
 
-    Without `by`, the corpus is one group. `among` lists one group's texts alone. `sort="neighbors"` puts
-    first the texts whose nearest neighbors belong elsewhere. `top=0` lists all.
+    Args:
+        source: A Space, or anything that `weigh` takes.
+        by: A metadata column, or a condition such as "year<1950". The corpus is one group, if not given.
+        bins: Where to cut a column of numbers, as in [1900, 1950].
+        centroid: A group whose centroid all texts are measured from, in place of their own.
+        among: A group whose texts alone are listed.
+        sort: "distance", or "neighbors" to put first the texts whose nearest neighbors belong elsewhere.
+        top: How many texts. 0 lists all.
+
+    Example:
+        >>> texts = {"a": "red fox", "b": "red fox", "c": "red fox", "odd": "blue fox"}
+        >>> tk.outliers(texts, top=1).table[["document", "more"]].values.tolist()
+        [['odd', ['blue']]]
     """
-    top, sort = (
-        parse_as("top", parsers.whole(0), top),
-        parse_as("sort", parsers.one_of(["distance", "neighbors"]), sort),
-    )
-    space = weigh(source, **settings)
+    top = parse_as("top", parsers.whole(0), top)
+    sort = parse_as("sort", parsers.one_of(["distance", "neighbors"]), sort)
     if by is None and (centroid or among or sort == "neighbors"):
         raise TextkinError(
             f"{option('centroid')}, {option('among')} and {option('sort', 'neighbors')} need groups. "
             f"Add {option('by', 'COLUMN')}."
         )
-    space, labels = (
-        (space, Labels("", ["all"], np.zeros(len(space), int))) if by is None else labelled_space(space, by, bins)
+    if by is None and bins is not None:
+        unused("bins", why=f"without {option('by')} there is no column to cut")
+        bins = None
+    space = space_of(source, settings)
+    if len(space) < 2:
+        raise TextkinError("Finding outliers needs at least two texts. Give a folder with more.")
+    if by is None:
+        space, labels = _for_one_centroid(space), Labels("", ["all"], np.zeros(len(space), int))
+    else:
+        space, labels = labelled_space(space, by, bins)
+    ran = space.ran.finished(
+        "outliers", by=by, bins=recorded_bins(bins), centroid=centroid, among=among, sort=sort, top=top
     )
-    measure = measure_of(space)
-    if by is None and measure.is_cosine and space.scaling.weight.standardize:
+    measure, names, ids = space.measure, np.array(labels.names, object), space.metadata.index
+    distances = all_pairs(measure, measure.rows, centroid_rows(space, measure, labels))
+    targets = labels.codes if centroid is None else np.full(len(space), labels.code(centroid))
+    own = distances[np.arange(len(space)), targets]
+    elsewhere, usual = (np.zeros(len(space)), names) if by is None else _neighborhoods(space, labels)
+
+    rows = space.by_id if among is None else space.by_id[labels.codes[space.by_id] == labels.code(among)]
+    rows = rows[np.lexsort((-own[rows], -np.nan_to_num(elsewhere[rows]) * (sort == "neighbors")))][: top or None]
+    table = {"document": ids[rows], "group": names[labels.codes[rows]], "distance": own[rows]}
+    if by is not None:
+        table["nearest_centroid"] = names[distances[rows].argmin(axis=1)]
+        table |= {"neighbors_elsewhere": elsewhere[rows], "neighbors_group": usual[rows]}
+    centroids = means(space.weights, labels)
+    words = [_more_and_less(space, measure, row, dense_row(centroids, targets[row]), own[row]) for row in rows]
+    table |= {"more": [more for more, _ in words], "less": [less for _, less in words]}
+    frame = pd.DataFrame(distances, ids, labels.names)
+    boxes = _boxes(frame, labels, None if centroid is None else labels.code(centroid))
+    whose = "all" if by is None else f"{labels.title} {names[targets[0]]}" if centroid else f"its own {labels.title}"
+    return Outliers(
+        ran.then(f"Each was measured from the mean weights of {whose}."), pd.DataFrame(table), frame, *boxes
+    )
+
+
+def _for_one_centroid(space: Space) -> Space:
+    """The centroid of all is just what z-scores, and the topic preset's cosine, leave out."""
+    if not (space.is_standardized and space.measure.is_cosine):
+        return replace(space, may_center=False)
+    if space.counts.recipe.metric:
         raise TextkinError(
             f"The mean of all z-scores is 0, which has no direction. Add {option('by')}, "
             f"or use {option('metric', 'euclidean')}."
         )
-    distances = all_pairs(measure, measure.rows, centroid_rows(space, measure, labels))
-    targets = labels.codes if centroid is None else np.full(len(space), labels.code(centroid))
-    own = distances[np.arange(len(space)), targets]
-    around = labels.codes[nearest_rows(space, measure, NEIGHBORS, other_texts=True)[0]]
-    # A small group cannot fill all five places, so only as many are looked at as it could.
-    looked_at = np.arange(around.shape[1]) < np.maximum(labels.sizes[labels.codes] - 1, 1)[:, None]
-    elsewhere = ((around != labels.codes[:, None]) & looked_at).sum(axis=1) / looked_at.sum(axis=1)
+    notice("The mean of all z-scores is 0, which has no direction for a cosine, so distances to it are Euclidean.")
+    return replace(space, recipe=replace(space.recipe, metric="euclidean"))
 
-    rows = space.by_id if among is None else space.by_id[labels.codes[space.by_id] == labels.code(among)]
-    rows = rows[np.lexsort((-own[rows], -elsewhere[rows] * (sort == "neighbors")))][: top or None]
-    words, more, less = space.of_terms, [], []
-    centroids = means(words.matrix, labels)
-    for row in rows:
-        weights = np.stack([dense_row(words.matrix, row), dense_row(centroids, targets[row])])
-        parts = joins_and_parts(space, measure, weights, own[row])[1]
-        sizes = np.linalg.norm(weights, axis=1, keepdims=True) if measure.is_cosine else np.ones((2, 1))
-        excess = np.subtract(*(weights / np.where(sizes > 0, sizes, 1)))
-        more.append(_top_terms(words.terms, parts * (excess > 0)))
-        less.append(_top_terms(words.terms, parts * (excess < 0)))
-    names, ids = np.array(labels.names, object), space.metadata.index
-    table = {"document": ids[rows], "group": names[labels.codes[rows]], "distance": own[rows]}
-    if by is not None:
-        table["nearest_centroid"] = names[distances[rows].argmin(axis=1)]
-        table["neighbors_elsewhere"] = elsewhere[rows]
-        table["neighbors_group"] = names[[np.bincount(around[row, looked_at[row]]).argmax() for row in rows]]
-    frame = pd.DataFrame(distances, ids, labels.names)
-    boxes = _boxes(frame, labels, None if centroid is None else labels.code(centroid))
-    return Outliers(space.recipe, pd.DataFrame(table | {"more": more, "less": less}), frame, *boxes)
+
+def _neighborhoods(space: Space, labels: Labels) -> tuple[Array, Array]:
+    """For each text, the share of its neighbors that belong elsewhere, and the group that most of them are in."""
+    found = nearest_rows(space, NEIGHBORS, other_texts=True).rows
+    # A small group cannot fill all five places, so only as many are looked at as it could.
+    looked_at = np.arange(found.shape[1]) < np.maximum(labels.sizes[labels.codes] - 1, 1)[:, None]
+    looked_at &= found != NOBODY
+    around, seen = labels.codes[found], looked_at.sum(axis=1)
+    elsewhere = ((around != labels.codes[:, None]) & looked_at).sum(axis=1) / np.where(seen, seen, np.nan)
+    votes = ((around[:, :, None] == around[:, None, :]) & looked_at[:, None, :]).sum(axis=2) * looked_at
+    usual = np.where(votes == votes.max(axis=1, keepdims=True), around, len(labels.names)).min(axis=1)
+    return elsewhere, np.array([*labels.names, None], object)[np.where(seen, usual, -1)]
+
+
+def _more_and_less(
+    space: Space, measure: Measure, row: int, centroid: Array, distance: float
+) -> tuple[list[str], list[str]]:
+    weights = np.stack([dense_row(space.weights, row), centroid])
+    parts = space.encoder.explain(measure, weights, distance)[1]
+    sizes = np.linalg.norm(weights, axis=1, keepdims=True) if measure.is_cosine else np.ones((2, 1))
+    excess = np.subtract(*(weights / np.where(sizes > 0, sizes, 1)))
+    return _top_terms(space.encoder.terms, parts * (excess > 0)), _top_terms(space.encoder.terms, parts * (excess < 0))
 
 
 def _top_terms(terms: list[Any], scores: Array) -> list[str]:

@@ -1,41 +1,87 @@
 """The spaces of a range of word counts and culling levels, from one count."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from textkin.core import parsers
 from textkin.core.blocks import tracked
+from textkin.core.door import unused
+from textkin.core.errors import TextkinError
+from textkin.core.keywords import Series, Unparsed
+from textkin.core.method import Method
 from textkin.core.notices import notice, silenced
 from textkin.core.recipe import parse_as
-from textkin.core.wording import plural
-from textkin.counting.count import as_counts
+from textkin.core.wording import listing, option, plural
+from textkin.counting.count import Texts, as_counts
 from textkin.counting.counts import Counts
 from textkin.counting.selection import select
-from textkin.weighting.space import Space, fit, unweighed, weigh, without_empty
+from textkin.weighting.given import NEEDS_FEATURES, given_space
+from textkin.weighting.space import Space
+from textkin.weighting.weigh import fit, space_of, without_replaced_preset
 
 
-def spaces(source: Any, mfw: Any, culling: Any, settings: dict[str, Any]) -> tuple[int, Iterator[Space]]:
-    """How many combinations there are, and their spaces, one at a time."""
-    sizes = [None] if mfw is None else sorted(set(parse_as("mfw", parsers.series(parsers.whole(1)), mfw)))
-    levels = (
-        [None] if culling is None else [f"{level:g}%" for level in parse_as("culling", parsers.series(float), culling)]
-    )
-    if len(sizes) == len(levels) == 1:
-        chosen = {name: value for name, value in (("mfw", sizes[0]), ("min_df", levels[0])) if value is not None}
-        return 1, iter([weigh(source, **settings | chosen)])
-    counts = as_counts(unweighed(source), settings)
-    return len(sizes) * len(levels), _spaces(without_empty(counts)[0], sizes, levels)
+@dataclass(frozen=True)
+class Spaces:
+    count: int
+    first: Space
+    rest: Iterator[Space]  # made one at a time
+    ran: Method
+    arguments: dict[str, object]  # the ranges, for a recipe
+
+    def __iter__(self) -> Iterator[Space]:
+        yield self.first
+        yield from self.rest
 
 
-def _spaces(counts: Counts, sizes: list[Any], levels: list[Any]) -> Iterator[Space]:
+def spaces(source: Texts, mfw: Series | None, culling: Series | None, settings: Unparsed) -> Spaces:
+    sizes = [] if mfw is None else sorted(set(parse_as("mfw", parsers.series(parsers.whole(1)), mfw)))
+    levels = [] if culling is None else list(dict.fromkeys(parse_as("culling", parsers.series(_percent), culling)))
+    if levels and settings.get("min_df") is not None:
+        unused("min_df", why=f"{option('culling')} takes its place")
+    fixed = {name: values[0] for name, values in (("mfw", sizes), ("min_df", levels)) if len(values) == 1}
+    if len(sizes) <= 1 and len(levels) <= 1:
+        space = space_of(source, {**settings, **fixed}, takes_distances=True)
+        return Spaces(1, space, iter(()), space.ran, {})
+    counts = as_counts(source, {**settings, **fixed}).without_empty()[0]
+    with silenced():
+        if given_space(counts):
+            raise TextkinError(NEEDS_FEATURES)
+    counts = replace(counts, recipe=without_replaced_preset(counts.recipe))
+    series = _spaces(counts, [*sizes] or [counts.recipe.mfw], [*levels] or [counts.recipe.min_df])
+    first = next(series)
+    arguments: dict[str, object] = {}
+    varied = {}
+    if len(sizes) > 1:
+        arguments["mfw"], varied["mfw"] = mfw if isinstance(mfw, str) else sizes, f"word counts {listing(sizes, 20)}"
+    if len(levels) > 1:
+        arguments["culling"], varied["min_df"] = ",".join(levels), f"culling levels {listing(levels, 20)}"
+    return Spaces(max(len(sizes), 1) * max(len(levels), 1), first, series, _method(first, counts, varied), arguments)
+
+
+def _percent(typed: str) -> str:
+    if not 0 <= float(typed) <= 100:
+        raise ValueError(f"takes percents from 0 to 100, not {typed}.")
+    return f"{float(typed):g}%"
+
+
+def _method(first: Space, counts: Counts, varied: dict[str, str]) -> Method:
+    """That of the first space, but for its number of terms."""
+    ran = replace(first.ran, named=counts.ran.named).without(dict.fromkeys(varied, "a range takes its place"))
+    number = plural(len(first.encoder.terms), "term" if first.counts.token_counts is not None else "column")
+    steps = tuple(step.replace(number, "the chosen terms") for step in ran.steps)
+    ran = replace(ran, steps=steps, summary=ran.summary.replace(number, "terms"))
+    ranges = " and ".join(varied.values())
+    return ran.then(f"This was done for each of the {ranges}.", summary=f"{ran.summary}, for the {ranges}")
+
+
+def _spaces(counts: Counts, sizes: list[int | None], levels: list[int | str | None]) -> Iterator[Space]:
     for level in levels:
         # Each shorter list is the start of the longest, so words are ranked and gathered once a level.
         culled = counts.updated({"min_df": level, "mfw": sizes[-1]})
         with silenced():
-            top = culled.take_columns(select(culled, culled.recipe.resolved()))
+            top = culled.take_columns(select(culled, culled.recipe.resolved().selecting))
         if sizes[-1] and len(top.terms) < sizes[-1]:
             notice(f"There are only {plural(len(top.terms), 'term')}{f' at culling {level}' if level else ''}.")
         for size in tracked(sizes, "Varying the word count"):

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -10,63 +10,86 @@ from scipy import sparse
 
 from textkin.core import arrays, parsers
 from textkin.core.arrays import Matrix
+from textkin.core.door import door
 from textkin.core.errors import TextkinError
+from textkin.core.keywords import (
+    Keywords,
+)
+from textkin.core.languages import LANGUAGES
 from textkin.core.notices import notice, silenced
-from textkin.core.recipe import parse_as, takes_settings
+from textkin.core.recipe import parse_as
 from textkin.core.results import labelled
-from textkin.core.settings import Stage
+from textkin.core.settings import CHUNKING, Measuring, Stage
+from textkin.core.weights import WEIGHTS
 from textkin.core.wording import listing, plural
-from textkin.counting.count import corpus_of, count_corpus
+from textkin.counting.count import Texts, corpus_of, count_corpus
 from textkin.counting.counts import Counts
 from textkin.counting.tags import count_tags
 from textkin.counting.wordlists import likely_function_words
-from textkin.measuring.measure import measure_of
+from textkin.measuring.measure import bind
 from textkin.measuring.search import nearest
 from textkin.reading.corpus import Corpus
 from textkin.reading.documents import Document
 from textkin.reading.grid import cell_text, find_name
 from textkin.reading.tags import tag_sets
-from textkin.weighting.space import fit, weigh
+from textkin.weighting.weigh import fit
 
 SHOWN_WORDS = 5
 COLUMNS = ["document", "rank", "neighbor", "score", "title", "link", "words", "tags"]
+_NOT_FOR_POSTS = dict.fromkeys(
+    ["features", *CHUNKING, "preset", "lsa", "lsa_unscaled"], "related compares whole posts by their words and tags"
+)
 
 
-@takes_settings(Stage.SELECTING)
+@door(Stage.WEIGHTING)
 def related(
-    source: Any,
+    source: Texts,
     *,
     k: int = 5,
     min_score: float = 0.06,
     tag_weight: float = 0.3,
-    link_pattern: str = "/{slug}/",
-    **settings: Any,
+    link_pattern: str | None = None,
+    **settings: Unpack[Keywords],
 ) -> pd.DataFrame:
-    """Up to k related posts for each, with `score`, `title`, `link`, and the shared `words` and `tags`.
+    """Related posts for each post, with `score`, `title`, `link`, and the shared `words` and `tags`.
 
     Drafts are left out. `.attrs["posts"]` lists every post, also those with nothing related.
+
+    Args:
+        source: A folder of posts, a feed, or anything else that `read` takes.
+        k: At most this many for each post.
+        min_score: The least score that counts as related.
+        tag_weight: The tags' share of the score, from 0 to 1.
+        link_pattern: The link of a post that has none of its own. "/{slug}/" if not given.
+
+    Example:
+        >>> posts = {"rye": "Baking rye bread", "spelt": "Baking spelt bread", "bikes": "Mending a chain"}
+        >>> tk.related(posts)[["document", "link"]].values.tolist()
+        [['rye', '/spelt/'], ['spelt', '/rye/']]
     """
     k = parse_as("k", parsers.whole(1), k)
-    min_score, tag_weight = (
-        parse_as("min_score", parsers.share, min_score),
-        parse_as("tag_weight", parsers.share, tag_weight),
-    )
+    min_score = parse_as("min_score", parsers.share, min_score)
+    tag_weight = parse_as("tag_weight", parsers.share, tag_weight)
     corpus = _published(corpus_of(source, settings, "related"))
+    recipe = corpus.recipe.without([*_NOT_FOR_POSTS, "metric", "p"])
+    ran = corpus.ran.using(recipe, Stage.COUNTING, Stage.SELECTING, Stage.WEIGHTING).without(_NOT_FOR_POSTS)
+    ran = ran.finished("related", k=k, min_score=min_score, tag_weight=tag_weight, link_pattern=link_pattern)
+    corpus = replace(corpus, recipe=replace(recipe, weight=recipe.weight or "tfidf-shared"))
     ids, metadata = corpus.ids, corpus.metadata
     titles = _first_of(metadata, "title")
     links = [
-        _link(link, id, slug, link_pattern)
+        _link(link, id, slug, link_pattern or "/{slug}/")
         for link, id, slug in zip(
             _first_of(metadata, "link", "url", "permalink"), ids, _first_of(metadata, "slug"), strict=True
         )
     ]
-    words, word_names = _word_vectors(corpus, titles)
+    words, word_names, language = _word_vectors(corpus, titles)
     tags, tag_names = _tag_vectors(corpus)
     # The cosine of these rows is the weighted mean of the two cosines; a post without tags goes by its words.
     blend = arrays.unit_rows(sparse.hstack([words * np.sqrt(1 - tag_weight), tags * np.sqrt(tag_weight)], "csr"))
     rows = []
     if len(ids) > 1 and blend.nnz:
-        measure = measure_of(weigh(blend, threads=corpus.recipe.threads))
+        measure = bind(blend, Measuring("cosine"), corpus.recipe.running)
         order = np.array(sorted(range(len(ids)), key=ids.__getitem__))
         found, distances = nearest(measure, measure.rows, order, min(k + 3, len(ids) - 1), (order, order))
         for post, (others, scores) in enumerate(zip(found.tolist(), (1 - distances).tolist(), strict=True)):
@@ -81,7 +104,14 @@ def related(
                         (ids[post], len(seen), ids[other], score, titles[other] or ids[other], links[other], *shared)
                     )
                     seen.append(links[other])
-    return labelled(pd.DataFrame(rows, columns=COLUMNS), corpus.recipe, posts=ids)
+    left_out = (
+        f", but for numbers and the common words of {LANGUAGES.get(language, language).title()}" if language else ""
+    )
+    ran = ran.then(
+        f"Words were those of title and text{left_out}, weighted as {WEIGHTS[str(corpus.recipe.weight)].description}.",
+        f"Two posts scored {1 - tag_weight:g} × the cosine of their words + {tag_weight:g} × that of their tags.",
+    )
+    return labelled(pd.DataFrame(rows, columns=COLUMNS), ran, posts=ids)
 
 
 def by_post(table: pd.DataFrame) -> dict[str, list[dict[str, Any]]]:
@@ -129,19 +159,20 @@ def _link(own: str, id: str, slug: str, pattern: str) -> str:
     return link if re.match(r"https?://|[^:]*([/?#]|$)", link, re.IGNORECASE) else ""
 
 
-def _word_vectors(corpus: Corpus, titles: list[str]) -> tuple[Matrix, list[str]]:
-    recipe = replace(corpus.recipe, features="words", chunk=None, preset=None, metric=None, p=None)
+def _word_vectors(corpus: Corpus, titles: list[str]) -> tuple[Matrix, list[str], str]:
+    """Also the language whose common words were left out, if any were."""
+    language = ""
     titled = [
         _Titled(each.id, each.source, each.reading, each.format, title=title)
         for each, title in zip(corpus.documents, titles, strict=True)
     ]
-    counts = count_corpus(replace(corpus, documents=titled, recipe=recipe))
-    if recipe.stop_words is None and counts.terms:
-        common = likely_function_words(counts)
+    counts = count_corpus(replace(corpus, documents=titled))
+    if corpus.recipe.stop_words is None and counts.terms:
+        language, common = likely_function_words(counts)
         counts = counts.take_columns(
             np.flatnonzero([term not in common and not term.isdecimal() for term in counts.terms])
         )
-    return _vectors(replace(counts, whole=None))
+    return *_vectors(replace(counts, whole=None)), language
 
 
 class _Titled(Document):

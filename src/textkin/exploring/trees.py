@@ -1,8 +1,7 @@
 """`tree`: hierarchical clusters, consensus trees, and flat clusters."""
 
 from dataclasses import dataclass, replace
-from itertools import chain
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -11,16 +10,22 @@ from scipy.spatial.distance import squareform
 
 from textkin.core import arrays, parsers
 from textkin.core.arrays import Array
+from textkin.core.door import door, unused
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import parse_as, takes_settings
+from textkin.core.keywords import (
+    RangeKeywords,
+    Series,
+)
+from textkin.core.recipe import parse_as
 from textkin.core.results import Study
 from textkin.core.settings import Stage
-from textkin.core.wording import option
+from textkin.core.wording import option, plural
+from textkin.counting.count import Texts
 from textkin.exploring.hierarchy import Hierarchy, consensus
 from textkin.exploring.labels import Labels, confusion_table, labels_of
 from textkin.exploring.ranges import spaces
-from textkin.measuring.distances import all_pairs
-from textkin.measuring.measure import measure_of
+from textkin.measuring.pairs import all_pairs
+from textkin.weighting.encoders import GivenDistances
 from textkin.weighting.space import Space
 
 LINKAGES = parsers.one_of(["ward", "ward-stylo", "average", "complete"], {"ward.D": "ward-stylo", "ward.D2": "ward"})
@@ -40,30 +45,48 @@ class Tree(Study):
     _hierarchy: Hierarchy
 
 
-@takes_settings(Stage.MEASURING)
+@door(Stage.MEASURING)
 def tree(
-    source: Any,
+    source: Texts,
     linkage: str | None = None,
     *,
-    mfw: Any = None,
-    culling: Any = None,
-    strength: float = 0.5,
+    mfw: Series | None = None,
+    culling: Series | None = None,
+    strength: float | None = None,
     clusters: int | None = None,
     kmeans: bool = False,
     label: str | None = None,
-    **settings: Any,
+    **settings: Unpack[RangeKeywords],
 ) -> Tree:
-    """Cluster the texts by "ward", "ward-stylo" (R's ward.D), "average" or "complete" linkage.
+    """Cluster the texts in a tree, or in the consensus of one tree for each combination of a range.
 
-    A range of `mfw` or `culling`, such as "100:1000:100", gives the consensus of one tree for each
-    combination. `clusters` cuts the tree, or with `kmeans` runs k-means; with a `label`, it is the number
-    of labels unless given.
+    Args:
+        source: A Space, a table of distances, or anything that `weigh` takes.
+        linkage: "ward" (the default), "ward-stylo" (R's ward.D, the default for a consensus), "average" or "complete".
+        mfw: The number of most frequent terms, or a range such as "100:1000:100".
+        culling: The percent of texts that a term must be in, or a range of them.
+        strength: A consensus keeps the branches that more than this share of the trees has. 0.5 if not given.
+        clusters: Cut the tree into this many. With a `label`, the number of labels if not given.
+        kmeans: Make the clusters by k-means.
+        label: A metadata column, to color the leaves and to score the clusters against.
+
+    Example:
+        >>> tk.tree("examples/letters", label="subject", metadata="examples/letters.csv").agreement
+        1.0
     """
-    if not 0.5 <= strength <= 1:
+    if strength is not None and not 0.5 <= (strength := parse_as("strength", parsers.share, strength)) <= 1:
         raise TextkinError(f"{option('strength')} takes a share from 0.5 to 1, not {strength}.")
-    count, series = spaces(source, mfw, culling, settings)
+    clusters = None if clusters is None else parse_as("clusters", parsers.whole(1), clusters)
+    series = spaces(source, mfw, culling, settings)
+    count, space = series.count, series.first
+    if strength is not None and count == 1:
+        unused("strength", why=f"without a range of {option('mfw')} or {option('culling')} there is no consensus")
+        strength = None
     method = parse_as("linkage", LINKAGES, linkage or ("ward" if count == 1 else "ward-stylo"))
-    space = next(series)
+    ran = series.ran.finished(
+        "tree", linkage=linkage, strength=strength, clusters=clusters, kmeans=kmeans, label=label, **series.arguments
+    )
+    ran = ran.then(f"They were clustered by {method} linkage.")
     if len(space) < 2:
         raise TextkinError("A tree needs at least two texts. Give a folder with more.")
     order = space.by_id  # SciPy breaks ties by position
@@ -78,8 +101,10 @@ def tree(
             f"or leave out {option('clusters')}."
         )
     else:
-        each_tree = (Hierarchy.of_linkage(linkage_of(distances_by_id(each), method)) for each in chain([space], series))
-        shape = consensus(each_tree, len(space), strength)
+        each_tree = (Hierarchy.of_linkage(linkage_of(distances_by_id(each), method)) for each in series)
+        shape = consensus(each_tree, len(space), strength := strength or 0.5)
+        share = "all" if strength == 1 else f"more than {100 * strength:g}%"
+        ran = ran.then(f"The consensus has the branches found in {share} of the {count:,} trees.")
 
     ids = space.metadata.index[order].tolist()
     table, leaves = pd.DataFrame({"document": ids}), shape.leaves()
@@ -89,29 +114,32 @@ def tree(
     if merges is not None and (clusters is not None or labels or kmeans):
         found = _flat(space, merges, clusters or (labels and len(labels.names)) or 0, kmeans)
         table["cluster"] = 1 + pd.Index(pd.unique(found[leaves])).get_indexer(found)
+        made = "k-means on the weights made" if kmeans else "The tree was cut into"
+        ran = ran.then(f"{made} {plural(table['cluster'].max(), 'cluster')}.")
         if labels:
             agreement, confusion = _agreement(labels, table["cluster"].to_numpy() - 1)
-    recipe = (
-        space.recipe if count == 1 else replace(space.recipe, mfw=None, min_df=None if culling else space.recipe.min_df)
-    )
     title = labels.title if labels else None
     table = table.iloc[leaves].reset_index(drop=True)
-    return Tree(recipe, table, shape.newick(ids), method, count, title, agreement, confusion, merges, ids, shape)
+    return Tree(ran, table, shape.newick(ids), method, count, title, agreement, confusion, merges, ids, shape)
 
 
 def distances_by_id(space: Space) -> Array:
     arrays.require_memory((len(space),) * 2, f"Take fewer texts with {option('where')}.", cell_bytes=16)
-    measure = measure_of(space)
+    measure = space.measure
     rows = measure.rows.take(space.by_id)
     return all_pairs(measure, rows, rows)
 
 
 def linkage_of(distances: Array, method: str) -> Array:
     condensed = squareform(distances, checks=False)
-    if method != "ward-stylo":
-        return scipy_hierarchy.linkage(condensed, method)
-    merges = scipy_hierarchy.linkage(np.sqrt(condensed), "ward")
-    merges[:, 2] **= 2
+    unit = arrays.magnitude(condensed)
+    condensed /= unit
+    if method == "ward-stylo":
+        merges = scipy_hierarchy.linkage(np.sqrt(condensed), "ward")
+        merges[:, 2] **= 2
+    else:
+        merges = scipy_hierarchy.linkage(condensed, method)
+    merges[:, 2] *= unit
     return merges
 
 
@@ -124,9 +152,11 @@ def _flat(space: Space, merges: Array, count: int, kmeans: bool) -> Array:
     if not kmeans:
         by_step = np.column_stack([merges[:, :2], np.arange(len(merges)), merges[:, 3]])  # tied heights are cut too
         return scipy_hierarchy.fcluster(by_step, count, "maxclust")
+    if isinstance(space.encoder, GivenDistances):
+        unused("kmeans", why="k-means needs the weights, and the source has only distances")
     from sklearn.cluster import KMeans
 
-    rows = measure_of(space).rows.matrix[space.by_id]  # of unit length under cosine
+    rows = replace(space, may_center=False).measure.rows.matrix[space.by_id]  # of unit length under cosine
     return KMeans(count, n_init=10, random_state=space.recipe.seed).fit_predict(rows)
 
 

@@ -1,1 +1,1 @@
-"""Distances, neighbors and explanations in a Space."""
+"""Distances between the rows of a matrix. Nothing here knows of texts."""

@@ -1,4 +1,4 @@
-"""A metric bound to a space: the definition of each distance, one pair at a time."""
+"""A metric bound to a matrix: the definition of each distance, one pair at a time."""
 
 import math
 from collections.abc import Callable
@@ -14,12 +14,23 @@ from textkin.core.blocks import map_blocks, slices
 from textkin.core.errors import TextkinError
 from textkin.core.metrics import METRICS, Kernel, Metric
 from textkin.core.notices import notice
+from textkin.core.settings import Measuring, Running
 from textkin.core.wording import option
 from textkin.measuring.kernels import loops
-from textkin.measuring.steps import FINISH, PREPARE, SIMILARITY, Rows
-from textkin.weighting.space import Space
+from textkin.measuring.steps import FINISH, PREPARE, SIMILARITY, Rows, off_axis
 
 _SAME_AS_MINKOWSKI = {1: "manhattan", 2: "euclidean", math.inf: "chebyshev"}
+_LARGEST_ROOT = 1e290  # leaves room to add up many distances
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A metric for rows that hold only their own number in a table of distances."""
+
+    table: Array
+
+    def __call__(self, a: Array, b: Array) -> Array:
+        return self.table[a[..., 0].astype(int), b[..., 0].astype(int)]
 
 
 @dataclass(frozen=True)
@@ -29,19 +40,32 @@ class Measure:
     rows: Rows  # the known texts, prepared
     p: float = 1
     takes_root: bool = False  # of a Minkowski sum
-    function: Callable[..., float] | None = None  # the user's own, in place of the metric
-    threads: int | None = None
-    scheduler: Any = None
-    cache: dict[Any, Any] = field(default_factory=dict)
+    function: Callable[..., float] | Lookup | None = None  # in place of the metric
+    axis: Array | None = None  # what a cosine leaves out
+    running: Running = field(default_factory=Running)
+    cache: dict[object, Any] = field(default_factory=dict)
 
     @property
     def is_cosine(self) -> bool:
         return self.metric.finish in ("cosine", "angle")
 
-    def place(self, space: Space) -> Rows:
-        """Prepare the rows of new texts."""
-        _check_values(space, self.metric)
-        return PREPARE[self.metric.prepare](space.matrix, self.known)
+    def place(self, matrix: Matrix) -> Rows:
+        """Prepare new rows."""
+        if self.metric.needs_amounts and arrays.stored(matrix).min(initial=0) < 0:
+            raise TextkinError(
+                f"{self.metric.title} compares amounts, and some values are negative. Try {option('metric', 'cosine')}."
+            )
+        return PREPARE[self.metric.prepare](matrix, self.known) if self.axis is None else off_axis(matrix, self.axis)
+
+    def ready_for(self, new: Matrix | None = None) -> "Measure":
+        """Fit for measuring the known rows, and these, which may have further columns."""
+        measure = self
+        if new is not None and new.shape[1] > self.known.shape[1]:
+            measure = replace(self, rows=Rows(arrays.widened(self.rows.matrix, new.shape[1]), self.rows.sizes))
+        if self.takes_root and _root_could_overflow([measure.rows.matrix, *([] if new is None else [new])], self.p):
+            notice(f"With p = {self.p:g} the root would overflow, so distances are Σ|Δ|^p. The order is the same.")
+            return replace(measure, takes_root=False)
+        return measure
 
     def finish(self, sums: Array, a_sizes: Array, b_sizes: Array) -> Array:
         return sums ** (1 / self.p) if self.takes_root else FINISH[self.metric.finish](sums, a_sizes, b_sizes)
@@ -71,7 +95,9 @@ class Measure:
         """As `pairs`, on all threads."""
         per_row = arrays.stored(b.matrix).size // len(b.sizes) + 16
         blocks = slices(len(left), max(2**21 // per_row, 16))
-        found = map_blocks(lambda part: self.pairs(a, b, left[part], right[part]), blocks, "Measuring", self.threads)
+        found = map_blocks(
+            lambda part: self.pairs(a, b, left[part], right[part]), blocks, "Measuring", self.running.threads
+        )
         return np.concatenate([np.empty(0), *found])
 
 
@@ -84,38 +110,16 @@ def parts(matrix: Matrix, rows: slice | None = None) -> tuple[Array, Array, Arra
     )
 
 
-def measure_of(space: Space, new: Space | None = None) -> Measure:
-    """The space's metric. It is prepared once, for this call and later ones."""
-    key = (space.recipe.metric, space.recipe.p)
-    if space.cache.get("measure", (None,))[0] != key:
-        space.cache["measure"] = key, _bind(space)
-    measure: Measure = replace(
-        space.cache["measure"][1], threads=space.recipe.threads, scheduler=space.recipe.scheduler
-    )
-    if measure.takes_root and _root_could_overflow([space.matrix, *([new.matrix] if new else [])], measure.p):
-        notice(f"With p = {measure.p:g} the root would overflow, so distances are Σ|Δ|^p. The order is the same.")
-        measure = replace(measure, takes_root=False)
-    return replace(measure, threads=1) if measure.function else measure
-
-
-def _bind(space: Space) -> Measure:
-    name, p = space.recipe.metric, space.recipe.p or 1.0
+def bind(matrix: Matrix, measuring: Measuring, running: Running, axis: Array | None = None) -> Measure:
+    """The metric, with these rows prepared for it."""
+    name, p = measuring.metric, measuring.p or 1.0
     if callable(name):
-        return Measure(METRICS["manhattan"], space.matrix, PREPARE["nothing"](space.matrix, None), function=name)
+        rows = PREPARE["nothing"](matrix, None)
+        return Measure(METRICS["manhattan"], matrix, rows, function=name, running=replace(running, threads=1))
     metric = METRICS[_SAME_AS_MINKOWSKI.get(p, name) if name == "minkowski" else str(name)]
-    _check_values(space, metric)
-    rows = PREPARE[metric.prepare](space.matrix, space.matrix)
-    return Measure(metric, space.matrix, rows, p, takes_root=metric.kernel == Kernel.POWER)
-
-
-def _check_values(space: Space, metric: Metric) -> None:
-    name = space.recipe.metric
-    if (metric.needs_amounts or metric.prepare == "presence") and space.scaling.weight.standardize:
-        raise TextkinError(
-            f"{name} compares amounts, and z-scores are not amounts. Add {option('weight', 'relative')}."
-        )
-    if metric.needs_amounts and arrays.stored(space.matrix).min(initial=0) < 0:
-        raise TextkinError(f"{name} compares amounts, and some values are negative. Try {option('metric', 'cosine')}.")
+    unprepared = Rows(matrix, np.empty(0))
+    measure = Measure(metric, matrix, unprepared, p, metric.kernel == Kernel.POWER, axis=axis, running=running)
+    return replace(measure, rows=measure.place(matrix))
 
 
 def _root_could_overflow(matrices: list[Matrix], p: float) -> bool:
@@ -124,13 +128,15 @@ def _root_could_overflow(matrices: list[Matrix], p: float) -> bool:
     highest = np.max([arrays.dense(each.max(axis=0)).ravel() for each in matrices], axis=0)
     lowest = np.min([arrays.dense(each.min(axis=0)).ravel() for each in matrices], axis=0)
     bound = ((highest - lowest) ** p).sum()
-    if sparse.issparse(matrices[0]) and math.log(max(bound, 1)) / p > 700:
+    if sparse.issparse(matrices[0]) and math.log(max(bound, 1)) / p > math.log(_LARGEST_ROOT):
         rows = (arrays.mapped(each, lambda values: np.abs(values) ** p).sum(axis=1) for each in matrices)
         bound = min(bound, 2 * max(totals.max() for totals in rows))
-    return math.log(max(bound, 1)) / p > math.log(np.finfo(np.float64).max)
+    return math.log(max(bound, 1)) / p > math.log(_LARGEST_ROOT)
 
 
-def _call(function: Callable[..., float], a: Matrix, b: Matrix, left: Array, right: Array) -> Array:
+def _call(function: Callable[..., float] | Lookup, a: Matrix, b: Matrix, left: Array, right: Array) -> Array:
+    if isinstance(function, Lookup):
+        return function(a[left], b[right])
     found = np.array(
         [function(arrays.dense_row(a, i), arrays.dense_row(b, j)) for i, j in zip(left, right, strict=True)],
         np.float64,

@@ -8,6 +8,7 @@ from typing import Any
 from textkin.core import arrays
 from textkin.core.blocks import slices
 from textkin.core.cluster import Cluster
+from textkin.core.settings import Running
 from textkin.measuring.measure import Measure
 from textkin.measuring.steps import Rows
 from textkin.measuring.tiles import FEW_ROWS, is_symmetric
@@ -16,7 +17,7 @@ _LARGEST_BLOCK = 2**24  # stored values
 
 
 def is_remote(measure: Measure, a: Rows, b: Rows) -> bool:
-    return measure.scheduler is not None and min(len(a.sizes), len(b.sizes)) >= FEW_ROWS
+    return measure.running.scheduler is not None and min(len(a.sizes), len(b.sizes)) >= FEW_ROWS
 
 
 def over_blocks(
@@ -32,8 +33,8 @@ def over_blocks(
 
     Where the pairs are symmetric, only the upper triangle is run, and a task on the diagonal gets one block.
     """
-    cluster = Cluster(measure.scheduler)
-    light = replace(measure, known=None, rows=b.take(slice(0)), scheduler=None, threads=1, cache={})
+    cluster = Cluster(measure.running.scheduler)
+    light = replace(measure, known=None, rows=b.take(slice(0)), axis=None, running=Running(threads=1), cache={})
 
     def cut(rows: Rows) -> list[slice]:
         count = max(math.isqrt(8 * cluster.threads) + 1, arrays.stored(rows.matrix).size // _LARGEST_BLOCK)

@@ -6,29 +6,15 @@ import numpy as np
 from scipy import sparse
 
 from textkin.core.arrays import Array, require_memory
-from textkin.core.errors import TextkinError
 from textkin.core.wording import option
 from textkin.measuring.heaps import Heaps, tied
 from textkin.measuring.measure import Measure
 from textkin.measuring.remote import is_remote, over_blocks
 from textkin.measuring.steps import Rows
 from textkin.measuring.tiles import is_symmetric, sweep
-from textkin.weighting.space import Space
 
-_SPARE = 3  # candidates kept beyond k, so that float32 can prove that it missed none
+_SPARE = 2  # candidates kept beyond k, so that float32 can prove that it missed none
 _WORTH_SCREENING = 2**20  # pairs
-
-
-def nearest_rows(
-    space: Space, measure: Measure, k: int, rows: Array | None = None, other_texts: bool = False
-) -> tuple[Array, Array]:
-    """Up to k nearest rows of the space for each of these rows, or of all. `other_texts` bars a chunk's siblings."""
-    texts = space.counts.parents if other_texts else np.arange(len(space))
-    available = len(space) - np.bincount(texts).max()
-    if not available:
-        raise TextkinError(f"{space.ids[0]!r} is the only text, so it has no neighbors. Give a folder with more.")
-    queries, own = (measure.rows, texts) if rows is None else (measure.rows.take(rows), texts[rows])
-    return nearest(measure, queries, space.by_id, min(k, available), (own, texts))
 
 
 def nearest(
@@ -41,15 +27,14 @@ def nearest(
     own_texts, known_texts = texts or (np.full(len(queries.sizes), -1), np.zeros(len(by_id), np.int64))
     available = len(by_id) - (np.bincount(known_texts).max() if texts else 0)
     require_memory((len(own_texts), k), f"Ask for fewer neighbors with {option('k')}.", cell_bytes=120)
-    ranks = np.empty_like(by_id)
-    ranks[by_id] = np.arange(len(by_id))
+    ranks = ranks_of(by_id)
     known = measure.rows
-    can_screen = measure.is_cosine and not (measure.metric.prepare == "centered" and sparse.issparse(known.matrix))
-    if can_screen and k + _SPARE < available and len(own_texts) > 64 and len(own_texts) * len(ranks) > _WORTH_SCREENING:
+    is_large = len(own_texts) > 64 and len(own_texts) * len(ranks) > _WORTH_SCREENING
+    if measure.is_cosine and k + _SPARE < available and is_large:
         heaps = _swept(measure, queries, (own_texts, known_texts), ranks, k + _SPARE, rough=True)
         order = np.argsort(heaps.values, axis=1)
         scores, found = (np.take_along_axis(each, order, 1) for each in (heaps.values, by_id[heaps.ranks]))
-        in_reach = scores <= (scores[:, k - 1] + _rounding_error(queries))[:, None]
+        in_reach = scores <= (scores[:, k - 1] + _rounding_error(queries, known))[:, None]
         if len(unsure := np.flatnonzero(in_reach[:, -1])):
             found[unsure, :k] = by_id[
                 _swept(measure, queries.take(unsure), (own_texts[unsure], known_texts), ranks, k).ranks
@@ -65,6 +50,13 @@ def nearest(
     return np.take_along_axis(found, order, 1), distances
 
 
+def ranks_of(by_id: Array) -> Array:
+    """Each row's place in the order that breaks ties."""
+    ranks = np.empty_like(by_id)
+    ranks[by_id] = np.arange(len(by_id))
+    return ranks
+
+
 def _swept(
     measure: Measure, queries: Rows, texts: tuple[Array, Array], ranks: Array, k: int, rough: bool = False
 ) -> Heaps:
@@ -75,9 +67,8 @@ def _swept(
         return heaps
 
     def tags(is_query: bool, rows: slice) -> tuple[Array, Array]:
-        return texts[0 if is_query else 1][rows], ranks[rows] if mirrored or not is_query else np.zeros(
-            rows.stop - rows.start, int
-        )
+        is_offered = mirrored or not is_query
+        return texts[0 if is_query else 1][rows], ranks[rows] if is_offered else np.zeros(rows.stop - rows.start, int)
 
     task = partial(_swept_blocks, k=k, rough=rough, mirrored=mirrored)
     for rows, columns, (values, found) in over_blocks(
@@ -108,8 +99,10 @@ def _swept_blocks(
     return heaps.values, heaps.ranks
 
 
-def _rounding_error(queries: Rows) -> Array:
-    """The most by which float32 can misjudge the gap between two dot products of unit vectors."""
+def _rounding_error(queries: Rows, known: Rows) -> Array:
+    """The most by which float32 can misjudge the gap between two cosines."""
     matrix = queries.matrix
     terms = np.diff(matrix.indptr) if sparse.issparse(matrix) else np.full(len(matrix), matrix.shape[1])
-    return (terms + 4) * 2.0**-23 * 1.01
+    # A row is of unit length but for the part that it carries along an axis.
+    own, others = (np.hypot(1, np.nan_to_num(rows.sizes)) for rows in (queries, known))
+    return (terms + 8) * 2.0**-23 * 1.01 * own * others.max()

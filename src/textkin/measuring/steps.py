@@ -9,6 +9,9 @@ from scipy import sparse
 from textkin.core import arrays
 from textkin.core.arrays import Array, Matrix
 
+TOO_FEW_FOR_AN_AXIS = 3  # rows or columns: up to this many, nothing is left out
+_MOST_LEFT_OUT = 0.99
+
 
 class Rows(NamedTuple):
     matrix: Matrix
@@ -37,19 +40,49 @@ def _unit(matrix: Matrix) -> Rows:
     return _divided(matrix, lengths)
 
 
-def _centered(matrix: Matrix) -> Rows:
-    columns, squares = matrix.shape[1], arrays.row_squares(matrix)
+def common_axis(matrix: Matrix) -> Array | None:
+    """The direction that all rows share, as long as the root of the share of it that a cosine leaves out.
+
+    A long text lies near this axis, and so near everything. Of a few texts or terms it is mostly their own subject, so
+    less of it is left out; a little always stays, for a row that lies on it.
+    """
+    room = min(matrix.shape)
+    if room <= TOO_FEW_FOR_AN_AXIS:
+        return None
+    terms = np.diff(matrix.indptr) if sparse.issparse(matrix) else np.ones(len(matrix))
+    lengths = np.sqrt(arrays.row_squares(matrix))
+    mean = (np.sqrt(terms) / np.where(lengths > 0, lengths, 1)) @ matrix
+    share = min(_MOST_LEFT_OUT, 1 - (TOO_FEW_FOR_AN_AXIS / room) ** 2)
+    return mean * np.sqrt(share) / np.linalg.norm(mean) if mean.any() else None
+
+
+def off_axis(matrix: Matrix, axis: Array) -> Rows:
+    """Rows of unit length once the axis is left out. That would fill in the zeros, so the finish does it."""
+    along = matrix @ np.pad(axis, (0, matrix.shape[1] - len(axis)))
+    lengths = np.sqrt(arrays.row_squares(matrix) - along**2)
+    rows = _divided(matrix, lengths)
+    return Rows(rows.matrix, rows.sizes + along / np.where(lengths > 0, lengths, 1))
+
+
+def _centered(matrix: Matrix, columns: int) -> Rows:
+    """The mean is that of the first columns. Any others are a query's own terms."""
+    squares = arrays.row_squares(matrix)
     if not sparse.issparse(matrix):
         centered = matrix - matrix.mean(axis=1, keepdims=True)
         spread = arrays.row_squares(centered)
         return _divided(centered, np.sqrt(spread * (spread > 1e-30 * squares)))
-    # Centering would fill in the zeros, so each row carries its mean and the finish takes it out.
-    means = matrix.sum(axis=1) / columns
-    deviations = arrays.with_values(matrix, matrix.data - arrays.by_row(matrix, means))
-    spread = arrays.row_squares(deviations) + (columns - np.diff(matrix.indptr)) * means**2
+    shared = matrix if columns == matrix.shape[1] else matrix[:, :columns]
+    means = shared.sum(axis=1) / columns
+    # A row that is mostly zeros carries its mean, and the finish takes it out. A fuller one would lose digits so.
+    is_full = 2 * np.diff(shared.indptr) > columns
+    if is_full.any():
+        taken_out = sparse.csr_array((means * is_full)[:, None]) @ sparse.csr_array(np.ones((1, columns)))
+        matrix = matrix - arrays.widened(taken_out, matrix.shape[1])
+    along = np.sqrt(columns) * means * ~is_full
+    spread = arrays.row_squares(matrix) - along**2
     lengths = np.sqrt(spread * (spread > 1e-30 * squares))
     rows = _divided(matrix, lengths)
-    return Rows(rows.matrix, rows.sizes + np.sqrt(columns) * means / np.where(lengths > 0, lengths, 1))
+    return Rows(rows.matrix, rows.sizes + along / np.where(lengths > 0, lengths, 1))
 
 
 def _root_shares(matrix: Matrix) -> Rows:
@@ -74,7 +107,7 @@ def _by_entropy(matrix: Matrix, known: Matrix) -> Rows:
 PREPARE: dict[str, Callable[[Matrix, Matrix], Rows]] = {
     "nothing": lambda matrix, _: _plain(matrix),
     "unit": lambda matrix, _: _unit(matrix),
-    "centered": lambda matrix, _: _centered(matrix),
+    "centered": lambda matrix, known: _centered(matrix, known.shape[1]),
     "amounts": lambda matrix, _: _with_totals(matrix),
     "presence": lambda matrix, _: _with_totals(arrays.mapped(matrix, lambda v: (v != 0).astype(np.float64))),
     "shares": lambda matrix, _: _divided(matrix, matrix.sum(axis=1)),
@@ -89,7 +122,10 @@ PREPARE: dict[str, Callable[[Matrix, Matrix], Rows]] = {
 def _cosine(sums: Array, a: Array, b: Array) -> Array:
     """For unit vectors 1 − cos = ½ |a − b|², which stays accurate where they nearly coincide."""
     if a.any() or b.any():
-        sums = np.nan_to_num(sums - np.square(a - b), nan=2)
+        gaps = a - b
+        sums -= np.square(gaps, out=gaps)
+        if np.isnan(a).any() or np.isnan(b).any():
+            sums[np.isnan(sums)] = 2
     sums *= 0.5
     # Rounding must not part a text from its copy, nor rank texts that share nothing.
     sums[sums < 1e-24] = 0

@@ -14,6 +14,7 @@ from scipy import sparse
 from textkin.core import arrays
 from textkin.core.arrays import Array, Matrix
 from textkin.core.blocks import map_blocks, serial_blas, slices
+from textkin.core.jit import kernel as compiled
 from textkin.core.metrics import Kernel
 from textkin.measuring import panels
 from textkin.measuring.kernels import loops, settle
@@ -34,7 +35,7 @@ def sweep(measure: Measure, a: Rows, b: Rows, visit: Visit, label: str, rough: b
     """Call `visit(rows of a, rows of b, tile)` from several threads, until every pair was in a tile.
 
     If `is_symmetric`, only tiles that reach the upper triangle are made. A rough tile holds minus the
-    dot products, in float32. Tiles do not depend on the number of threads. Each is overwritten by the next.
+    cosines, in float32. Tiles do not depend on the number of threads. Each is overwritten by the next.
     """
     height, width = len(a.sizes), len(b.sizes)
     if height < FEW_ROWS <= width and measure.metric.kernel == Kernel.SQUARE and not (rough or measure.function):
@@ -56,7 +57,7 @@ def sweep(measure: Measure, a: Rows, b: Rows, visit: Visit, label: str, rough: b
             visit(rows, columns, tile(rows))
 
     with serial_blas():
-        map_blocks(run, slices(width, step)[::-1], label, measure.threads)
+        map_blocks(run, slices(width, step)[::-1], label, measure.running.threads)
 
 
 def is_symmetric(measure: Measure, a: Rows, b: Rows) -> bool:
@@ -119,6 +120,9 @@ class _Tiles:
             in_panels = b_share > _PANEL_SHARE
             if rough and in_panels.sum() <= panels.MOST_TERMS and a_share[in_panels].sum() < 0.3 * in_panels.sum():
                 is_common, self._in_panels = in_panels, True
+        # What the rows carry for the finish, which a rough tile does without.
+        carried = [np.nan_to_num(side.sizes).astype(np.float32) for side in (a, b)] if rough else []
+        self._carried = carried if all(each.any() for each in carried) else []
         self._left = self._side(a.matrix, is_common)
         self._right = self._left if a is b else self._side(b.matrix, is_common)
 
@@ -162,9 +166,19 @@ class _Tiles:
                 own = parts(left.rare, rows)
                 self._loops.shared_terms(own, postings, left.alone[rows], right.alone[columns], p, sums)
             if self._rough:
-                return np.ascontiguousarray(sums[:, : columns.stop - columns.start])
+                sums = np.ascontiguousarray(sums[:, : columns.stop - columns.start])
+                if self._carried:
+                    _add_products(sums, self._carried[0][rows], self._carried[1][columns])
+                return sums
             return _finished(
                 self._measure, self._a, self._b, self._kernel, sums, (rows, left.alone), (columns, right.alone)
             )
 
         return tile
+
+
+@compiled
+def _add_products(sums: Array, a: Array, b: Array) -> None:
+    for i in range(len(a)):
+        for j in range(len(b)):
+            sums[i, j] += a[i] * b[j]

@@ -1,8 +1,8 @@
 """The Corpus: ids, metadata, and text on demand."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -10,7 +10,9 @@ import pandas as pd
 from textkin.core.arrays import Array, Matrix
 from textkin.core.blocks import map_blocks
 from textkin.core.errors import TextkinError
-from textkin.core.keywords import Id
+from textkin.core.inputs import Inputs
+from textkin.core.keywords import Id, Unparsed
+from textkin.core.method import Method
 from textkin.core.recipe import Recipe
 from textkin.core.settings import Stage
 from textkin.core.wording import listing, plural
@@ -49,9 +51,9 @@ class Corpus:
     values: Matrix | None = None
     columns: Sequence[Any] = ()
     given: pd.DataFrame | None = None  # metadata from the user's own table
-    inputs: Sequence[str] = ()  # the paths of the files it was made from
+    inputs: Inputs = field(default_factory=Inputs)
     remarks: Sequence[Remark] = ()
-    sources: Sequence[str] = ()  # as the user named them, if they are files
+    notices: tuple[str, ...] = ()
     merged: pd.DataFrame | None = None  # `metadata`, once it was asked for: headers take time to read
 
     @property
@@ -59,8 +61,11 @@ class Corpus:
         return self.listed.index.tolist()
 
     @property
-    def references(self) -> list[str]:
-        return [*self.sources, *self.recipe.files().values()]
+    def ran(self) -> Method:
+        return Method.of_reading(self.recipe, self.inputs, len(self))
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"table": self.metadata}
 
     @property
     def metadata(self) -> pd.DataFrame:
@@ -103,7 +108,7 @@ class Corpus:
         """The documents that meet every condition, as in `corpus.where("year<1950")`."""
         return self.updated({"where": conditions})
 
-    def updated(self, settings: Mapping[str, Any]) -> "Corpus":
+    def updated(self, settings: Unparsed) -> "Corpus":
         recipe = self.recipe.updated(settings, Stage.READING)
         conditions = recipe.where[len(self.recipe.where) :]
         corpus = replace(self, recipe=recipe)

@@ -5,10 +5,11 @@ import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 
 from textkin.core.errors import TextkinError
+from textkin.core.recipe import InMemory
 from textkin.core.wording import suggestion
 
 LARGEST_FILE = 2**31 - 2**20  # counts and lengths are 32-bit numbers
@@ -33,6 +34,11 @@ class File:
 
     def in_memory(self) -> "File":
         return replace(self, opener=partial(held, self.read()))
+
+    def __getstate__(self) -> tuple[None, dict[str, object]]:
+        """An open archive cannot be pickled, so its member goes whole."""
+        file = self.in_memory() if self.opener else self
+        return None, {each.name: getattr(file, each.name) for each in fields(file)}
 
     def read(self, most: int = -1) -> bytes:
         if most < 0 and self.size > LARGEST_FILE:
@@ -176,3 +182,12 @@ def _missing(path: str) -> TextkinError:
 
 def _unreadable(path: str, error: OSError) -> TextkinError:
     return TextkinError(f"{path} cannot be read: {error.strerror}. Check that it is there and that you may open it.")
+
+
+def recorded(source: object) -> object:
+    """An argument that names further texts, with its paths marked as such for a recipe."""
+    if isinstance(source, list | tuple) and source and all(isinstance(each, os.PathLike) for each in source):
+        return [Source(os.fspath(each)) for each in source]
+    if isinstance(source, str | os.PathLike):
+        return Source(os.fspath(source))
+    return None if source is None else InMemory(f"<{type(source).__name__}>")

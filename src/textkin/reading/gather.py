@@ -9,6 +9,7 @@ import pandas as pd
 
 from textkin.core.blocks import map_blocks
 from textkin.core.errors import TextkinError
+from textkin.core.inputs import Inputs
 from textkin.core.notices import notice
 from textkin.core.recipe import Recipe
 from textkin.core.settings import Reading
@@ -37,6 +38,7 @@ class Gatherer:
         self._side_has_id = side_table is not None and self._has_id_column(side_table)
         self._source_has_id = False
         self._inputs: dict[str, None] = {}
+        self.taken: set[str] = set() if side_table is None else {"id_column"}  # the settings that a reader had use for
 
     def side_id_column(self) -> str | None:
         return self.recipe.id_column if self._side_has_id or not self._source_has_id else None
@@ -56,6 +58,7 @@ class Gatherer:
             if len(entries) != 1:
                 raise TextkinError(f"{option('features', 'columns')} reads one table. Give its file as the source.")
 
+        self.taken.update(*{form.takes for _, form in entries})
         documents = [
             Document(file.id, file, self.recipe.reading, form) for file, form in entries if form.kind == "document"
         ]
@@ -72,12 +75,13 @@ class Gatherer:
             others = listing([remark.name for remark in self.remarks])
             advice = f"Left out: {others}. A pattern such as 'folder/*.dat' reads any file as text."
             raise TextkinError(f"{listing(sources)} holds no texts. {advice if others else 'Put .txt files in it.'}")
-        return replace(_joined(parts), inputs=list(self._inputs), sources=list(sources))
+        return replace(_joined(parts), inputs=Inputs(list(sources), list(self._inputs)))
 
     def table(self, table: Table, prefix: str = "", is_feed: bool = False) -> Corpus:
         recipe = self.recipe
         if not len(table.cells):
             raise TextkinError(f"{table.origin} has no rows under its header. Add a row for each text.")
+        self.taken.add("id_column")
         self._source_has_id |= (has_id := self._has_id_column(table))
         id_column = recipe.id_column if has_id or not self._side_has_id else None
         is_numbers = (
@@ -88,6 +92,7 @@ class Gatherer:
             index = pd.RangeIndex(len(values), name="document") if ids is None else id_index(ids)
             recipe = replace(recipe, features="columns")
             return Corpus(metadata.set_axis(index), recipe, values=checked_matrix(values), columns=columns)
+        self.taken.update([] if is_feed else ["text_column"])
         reading = replace(recipe.reading, text_column="text") if is_feed else recipe.reading
         ids, texts, metadata = texts_of(table, reading, id_column)
         ids = [prefix + id for id in ids or map(str, range(len(texts)))]

@@ -4,16 +4,19 @@ import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias, Unpack
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from textkin.core.door import door
 from textkin.core.errors import TextkinError
-from textkin.core.notices import silenced
-from textkin.core.recipe import Recipe, takes_settings
-from textkin.core.settings import Reading, Stage
+from textkin.core.inputs import Inputs
+from textkin.core.keywords import FilePath, Keywords, Unparsed
+from textkin.core.notices import carry, noticed, silenced
+from textkin.core.recipe import Recipe
+from textkin.core.settings import SETTINGS, Reading, Stage
 from textkin.core.wording import option
 from textkin.reading.arrays import checked_matrix
 from textkin.reading.corpus import Corpus, Remark, id_index
@@ -22,50 +25,67 @@ from textkin.reading.files import is_url, one_file
 from textkin.reading.formats.catalog import CSV, HEAD_BYTES, format_of
 from textkin.reading.gather import Gatherer
 from textkin.reading.grid import Table, cell_text, table_of_frame
+from textkin.reading.idle import idle_settings
 from textkin.reading.metadata import join, overlay
 from textkin.reading.names import metadata_of_names
 from textkin.reading.where import matching
 
+# A folder, file, glob or address, or several; strings, by themselves or by id; a table; an array.
+Readable: TypeAlias = FilePath | Iterable[Any] | Mapping[Any, str] | pd.DataFrame | sparse.sparray | Corpus
 
-@takes_settings(Stage.READING)
-def read(source: Any, **settings: Any) -> Corpus:
-    """Gather texts and their metadata.
 
-    The source is a folder, a file, a glob or a list of those; a list or dict of strings; a DataFrame; or
-    an array. Settings of later steps are remembered for them.
+@door(Stage.MEASURING)
+def read(source: Readable, **settings: Unpack[Keywords]) -> Corpus:
+    """Gather texts and their metadata. Settings of later steps are remembered for them.
+
+    Args:
+        source: A folder, a file, a glob or a list of those; a list or dict of strings; a DataFrame; or an array.
+
+    Example:
+        >>> corpus = tk.read("examples/letters", metadata="examples/letters.csv", where="subject=sea")
+        >>> corpus.ids
+        ['harbor', 'storm', 'wreck']
     """
-    if isinstance(source, Corpus):
-        return source.updated(settings)
-    return read_by(source, Recipe().updated(settings))
+    corpus = as_corpus(source, settings)
+    corpus.ran.require_used("read", Stage.READING)
+    return replace(corpus, notices=noticed())
 
 
-def read_alike(source: Any, recipe: Recipe, with_metadata: bool = False) -> Corpus:
+def as_corpus(source: Readable, settings: Unparsed) -> Corpus:
+    if not isinstance(source, Corpus):
+        return read_by(source, Recipe().updated(settings))
+    carry(source.notices)
+    return source.updated(settings)
+
+
+def read_alike(source: Readable, recipe: Recipe, with_metadata: bool = False) -> Corpus:
     """New texts, read as a corpus was, but not filtered. Its metadata need not cover them."""
-    plain = replace(
-        recipe,
-        metadata=None,
-        where=(),
-        name_pattern=None,
-        id_column=None if recipe.metadata is not None else recipe.id_column,
-    )
+    if isinstance(source, Corpus):
+        carry(source.notices)
+        return replace(source, recipe=recipe, inputs=replace(source.inputs, idle=dict.fromkeys(SETTINGS, "")))
     if with_metadata and (recipe.metadata is not None or recipe.name_pattern):
         with silenced(), suppress(TextkinError):
             return read_by(source, replace(recipe, where=()))
-    return read_by(source, plain)
+    left_out = ["metadata", "where", "name_pattern", *(["id_column"] if recipe.metadata is not None else [])]
+    corpus = read_by(source, recipe.without(left_out))
+    return replace(corpus, inputs=replace(corpus.inputs, idle={**corpus.inputs.idle, **dict.fromkeys(left_out, "")}))
 
 
-def read_by(source: Any, recipe: Recipe) -> Corpus:
+def read_by(source: Readable, recipe: Recipe) -> Corpus:
     side_table = metadata_table(recipe)
     gatherer = Gatherer(recipe, side_table)
     corpus = _gather(source, gatherer)
     listed, given = corpus.listed, None
     if not pd.api.types.is_integer_dtype(listed.index):
+        gatherer.taken.add("name_pattern")
         listed = overlay(metadata_of_names(listed.index, recipe.name_pattern), listed)
     if side_table:
         given, without_row, without_text = join(side_table, listed.index, gatherer.side_id_column())
         gatherer.remarks += [Remark("no metadata", id, f"{side_table.origin} has no row for it") for id in without_row]
         gatherer.remarks += [Remark("no text", key, f"only {side_table.origin} has it") for key in without_text]
-    inputs = [*corpus.inputs, *recipe.files().values()]
+    gatherer.taken.update(["skip_lines"] if corpus.documents else [])
+    idle = idle_settings(recipe.reading, gatherer.taken, corpus.documents)
+    inputs = Inputs(corpus.inputs.sources, [*corpus.inputs.files, *recipe.files().values()], idle=idle)
     corpus = replace(corpus, listed=listed, given=given, inputs=inputs, remarks=gatherer.remarks)
     return corpus.take(matching(corpus.metadata, recipe.where)) if recipe.where else corpus
 
@@ -78,9 +98,13 @@ def metadata_table(recipe: Recipe) -> Table | None:
     return (form if form and form.kind == "table" else CSV).read(file, Reading())  # `encoding` is for the texts
 
 
-def _gather(source: Any, gatherer: Gatherer) -> Corpus:
+def _gather(source: Readable, gatherer: Gatherer) -> Corpus:
     if isinstance(source, str | os.PathLike):
         return gatherer.files([os.fspath(source)])
+    if isinstance(source, pd.DataFrame) and _is_square(source):  # any of its columns might be called text or id
+        square = _of_array(source.to_numpy(), gatherer.recipe)
+        ids = [str(each) for each in source.columns]
+        return replace(square, listed=pd.DataFrame(index=id_index(ids)), columns=ids)
     if isinstance(source, pd.DataFrame):
         return gatherer.table(table_of_frame(source))
     if sparse.issparse(source) or (isinstance(source, np.ndarray) and source.dtype.kind not in "OUT"):
@@ -95,6 +119,12 @@ def _gather(source: Any, gatherer: Gatherer) -> Corpus:
     if items and all(isinstance(item, list | tuple | np.ndarray) for item in items):
         return _of_array(items, gatherer.recipe)
     return of_strings(list(enumerate(items)), gatherer.recipe)
+
+
+def _is_square(frame: pd.DataFrame) -> bool:
+    """Whether it holds a number for each pair of named things."""
+    is_named_alike = frame.shape[0] == frame.shape[1] > 0 and frame.index.tolist() == frame.columns.tolist()
+    return is_named_alike and isinstance(frame.index[0], str) and all(dtype.kind in "iuf" for dtype in frame.dtypes)
 
 
 def _are_paths(items: list[Any]) -> bool:

@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from textkin.core.arrays import Array, dense_row, gathered
+from textkin.core.arrays import Array, dense_row
 from textkin.core.blocks import tracked
-from textkin.measuring.contributions import explain_many
-from textkin.measuring.measure import measure_of
 from textkin.measuring.percentile import percentiles
-from textkin.measuring.search import nearest_rows
-from textkin.measuring.stability import survival
+from textkin.nearness.explain import explain_many
+from textkin.nearness.nearest import NOBODY, nearest_rows
+from textkin.nearness.stability import survival
 from textkin.weighting.space import Space
 
 
@@ -30,23 +29,22 @@ class Depth:
 
 def details(space: Space, depth: Depth) -> list[dict[str, Any]]:
     """For each text: `terms` and `neighbors`, and `words`: the count of each term shown with it."""
-    measure, words = measure_of(space), space.of_terms
-    found, distances = nearest_rows(space, measure, depth.neighbors, other_texts=True)
-    unusual, stable = (
-        percentiles(measure, distances, space.by_id, space.recipe.seed),
-        survival(space, None, found, depth.draws),
-    )
-    names, counts = np.array([str(term) for term in words.terms], object), gathered(space.counts.matrix, space.columns)
+    measure, counts = space.measure, space.term_counts
+    found, distances = nearest_rows(space, depth.neighbors, other_texts=True)
+    unusual = percentiles(measure, distances, space.by_id)
+    stable = survival(space, None, found, depth.draws)
+    names = np.array([str(term) for term in space.encoder.terms], object)
     shown: list[list[Array]] = [[] for _ in range(len(space))]
     texts: list[dict[str, Any]] = []
     for row in tracked(range(len(space)), "Explaining pairs"):
-        columns, *sides = explain_many(space, measure, row, found[row], distances[row])
-        weights = dense_row(words.matrix, row)[columns]
+        others = found[row][found[row] != NOBODY]
+        columns, *sides = explain_many(space, measure, row, others, distances[row, : len(others)])
+        weights = space.telling_weights(row)[columns]
         (own,), (own_weights,) = _top(weights[None], 2 * depth.words)
         shown[row].append(columns[own])
         tops = [_top(side, depth.words) for side in sides]
         neighbors = []
-        for place, other in enumerate(found[row].tolist()):
+        for place, other in enumerate(others.tolist()):
             both = [columns[places[place]] for places, _ in tops]
             shown[row] += both
             shown[other] += both

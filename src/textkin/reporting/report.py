@@ -3,91 +3,119 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from pathlib import Path
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
-import tomli_w
 
 from textkin.authorship.case import build_case
 from textkin.charts import bars, spreads, theme
 from textkin.core.arrays import evenly
-from textkin.core.atomic import check_target, replacing
+from textkin.core.door import door
 from textkin.core.errors import TextkinError
-from textkin.core.notices import notice, silenced
-from textkin.core.recipe import takes_settings
-from textkin.core.recipe_file import load_recipe
+from textkin.core.inputs import absolute
+from textkin.core.keywords import (
+    FilePath,
+    Keywords,
+    Unparsed,
+)
+from textkin.core.method import Method
+from textkin.core.notices import notice, noticed, silenced
+from textkin.core.recipe_file import with_saved_settings
+from textkin.core.recipe_text import shareable_recipe_text
 from textkin.core.settings import SETTINGS, Stage
 from textkin.core.wording import option
-from textkin.counting.count import as_counts, corpus_of
+from textkin.counting.count import Texts, as_counts, corpus_of
 from textkin.counting.counts import Counts
+from textkin.counting.protect import write_file
 from textkin.exploring.check import check
+from textkin.exploring.labels import labels_of
+from textkin.nearness.stability import reach
 from textkin.reading.corpus import Remark
-from textkin.reporting import assemble, excerpts, methods, sections
+from textkin.reading.files import recorded
+from textkin.reporting import assemble, excerpts, sections
 from textkin.reporting.details import Depth, details
-from textkin.weighting.space import Space, unweighed, weigh
+from textkin.weighting.space import Space
+from textkin.weighting.weigh import space_of
 
 MOST_TEXTS = 20_000
+_AFTER_COUNTING = (Stage.SELECTING, Stage.WEIGHTING, Stage.MEASURING)
 
 
 @dataclass(frozen=True, repr=False)
 class Report:
     html: str
     has_excerpts: bool
-    inputs: Sequence[str]
+    ran: Method
+    notices: tuple[str, ...]
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        check_target(path := os.fspath(path), self.inputs)
-        with replacing(path) as stream:
-            stream.write(self.html.encode(errors="replace"))
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {}
+
+    def save(self, path: FilePath) -> None:
+        write_file(path, self.html.encode(errors="replace"), self.ran)
 
     def __repr__(self) -> str:
         return f"<Report of {len(self.html) / 1e6:.1f} MB; write it with .save('report.html')>"
 
 
-@takes_settings(Stage.MEASURING)
+@door(Stage.MEASURING)
 def report(
-    source: Any,
+    source: Texts,
     *,
     title: str = "Corpus",
     label: str | None = None,
-    unknown: Any = None,
+    unknown: Texts | None = None,
     by: str | None = None,
-    recipes: Sequence[str | os.PathLike[str]] = (),
+    recipes: Sequence[FilePath] = (),
     no_passages: bool = False,
-    **settings: Any,
+    **settings: Unpack[Keywords],
 ) -> Report:
-    """Build the page. It switches between topic and style, or between the given `recipes`.
+    """Build one offline page to explore a corpus. It switches between topic and style, unless a setting chooses.
 
-    `by` is the column that groups the texts. `label` adds an evaluation, and the attribution of the
-    `unknown` texts. `no_passages` leaves out every excerpt.
+    Args:
+        source: Anything that `count` takes.
+        title: The page's title.
+        label: A metadata column. It adds what `evaluate` and `attribute` give with the same settings.
+        unknown: The questioned texts, as for `attribute`.
+        by: The column that groups and colors the texts. Chosen for you if not given.
+        recipes: Recipe files to switch between. Settings beside them override each.
+        no_passages: Leave out every excerpt, for texts in copyright.
+
+    Example:
+        >>> tk.report("examples/letters", title="Letters").save("report.html")
     """
     if unknown is not None and label is None:
         raise TextkinError(f"{option('unknown')} needs to know what to attribute. Add {option('label', 'COLUMN')}.")
-    counts = as_counts(unweighed(source), settings)
-    spaces, notes = _spaces(counts, recipes)
+    counts = as_counts(source, settings)
+    if by is not None:
+        labels_of(counts.metadata, by)  # a mistyped name is refused before the work
+    spaces = _of_the_same_texts(_by_recipes(counts, recipes, settings) if recipes else _by_presets(counts))
     first = next(iter(spaces.values()))
+    case = None if label is None else build_case(counts, label, unknown, None, {}, or_unlabelled=True)
+    ran = counts.ran.using(counts.recipe, *_AFTER_COUNTING) if recipes else first.ran
+    ran = ran.beside(case.counted.inputs) if case else ran
+    ran = replace(ran, followed=(*ran.followed, *(absolute(os.fspath(path)) for path in recipes))).finished(
+        "report",
+        title=title,
+        label=label,
+        unknown=case and case.unknown,
+        by=by,
+        recipes=recorded([Path(path) for path in recipes] or None),
+        no_passages=no_passages,
+    )
     metadata, depth = first.metadata, Depth.for_size(len(first))
     by = by or label or sections.grouping_column(metadata)
-    authorship = label and sections.authorship_view(
-        build_case(replace(counts, recipe=counts.recipe.up_to(Stage.COUNTING)), label, unknown, None, {}, True)
-    )
-    with silenced():
-        views = {name: sections.corpus_views(space, by) | _described(space) for name, space in spaces.items()}
-        texts = [
-            {"spaces": list(own)} for own in zip(*(details(space, depth) for space in spaces.values()), strict=True)
-        ]
-    has_excerpts = (
-        not no_passages
-        and all(space.counts.corpus for space in spaces.values())
-        and _add_excerpts(list(spaces.values()), texts, notes)
-    )
-    if has_excerpts:
-        notice(f"The page holds excerpts of the texts. For texts in copyright, give {option('no_passages', True)}.")
+    authorship, of_authorship = sections.authorship_view(case) if case else (None, "")
+    views = {name: _view(space, by, depth, of_authorship) for name, space in spaces.items()}
+    texts = [{"spaces": list(own)} for own in zip(*(details(space, depth) for space in spaces.values()), strict=True)]
+    has_texts = not no_passages and all(space.counts.corpus for space in spaces.values())
+    has_excerpts = has_texts and _add_excerpts(list(spaces.values()), texts)
     corpus = {
         "title": title,
         "ids": [str(id) for id in first.ids],
-        "lengths": None if counts.is_table else first.counts.lengths.tolist(),
+        "lengths": None if (lengths := first.counts.token_counts) is None else lengths.tolist(),
         "metadata": sections.table_of(metadata),
         "colorings": sections.colorings(metadata),
         "by": by,
@@ -96,41 +124,51 @@ def report(
         "hasExcerpts": has_excerpts,
         "context": excerpts.CONTEXT,
         "draws": depth.draws,
-        "notes": notes,
+        "reach": reach(first, depth.neighbors),
+        "notes": [ran.without_paths(each) for each in noticed()],
         "theme": {"config": theme.CONFIG, "dark": theme.DARK, "bars": bars.bars([], [], "contribution")},
     }
-    return Report(
-        assemble.page(corpus | _overview(counts, first), texts, counts.recipe.threads), has_excerpts, counts.inputs
-    )
+    if has_excerpts:
+        notice(f"The page holds excerpts of the texts. For texts in copyright, give {option('no_passages', True)}.")
+    return Report(assemble.page(corpus | _overview(counts), texts, counts.recipe.threads), has_excerpts, ran, noticed())
 
 
-def _spaces(counts: Counts, recipes: Sequence[str | os.PathLike[str]]) -> tuple[dict[str, Space], list[str]]:
-    """The spaces to switch between, all of the same texts."""
-    recipe, spaces = counts.recipe, {}
-    for path in map(str, recipes):
-        own = {
-            name: value
-            for name, value in load_recipe(path).with_overrides({}).items()
-            if SETTINGS[name].stage > Stage.READING
-        }
-        texts = counts.corpus and replace(corpus_of(counts, {}, ""), recipe=recipe.up_to(Stage.READING))
-        spaces[os.path.splitext(os.path.basename(path))[0]] = weigh(
-            texts or replace(counts, recipe=recipe.up_to(Stage.COUNTING)), **own
-        )
-    if not spaces and (
-        recipe.preset or recipe.weight or recipe.metric or recipe.p or recipe.features in ("columns", "tags")
-    ):
-        spaces[recipe.preset or "your settings"] = weigh(counts)
-    spaces = spaces or {preset: weigh(counts, preset=preset) for preset in ("topic", "style")}
+def _by_presets(counts: Counts) -> dict[str, Space]:
+    recipe = counts.recipe
+    if recipe.preset or recipe.weight or recipe.metric or recipe.p or recipe.features in ("columns", "tags"):
+        return {(recipe.preset and recipe.preset_in_force) or "your settings": space_of(counts, {})}
+    # Preferred and not named, or the page's recipe would turn `attribute` from its own method.
+    return {preset: space_of(replace(counts, recipe=recipe.preferring(preset)), {}) for preset in ("topic", "style")}
+
+
+def _by_recipes(counts: Counts, recipes: Sequence[FilePath], settings: Unparsed) -> dict[str, Space]:
+    given = {name: value for name, value in settings.items() if _is_after_reading(name)}
+    texts: Texts = replace(counts, recipe=counts.recipe.up_to(Stage.COUNTING))
+    if counts.corpus:
+        texts = replace(corpus_of(counts, {}, ""), recipe=counts.recipe.up_to(Stage.READING))
+    spaces = {}
+    for path in recipes:
+        saved = with_saved_settings({"recipe": path, **given})
+        name = os.path.splitext(os.path.basename(path))[0]
+        while name in spaces:
+            name += "′"
+        spaces[name] = space_of(texts, {each: value for each, value in saved.items() if _is_after_reading(each)})
+    return spaces
+
+
+def _is_after_reading(name: str) -> bool:
+    return name not in SETTINGS or SETTINGS[name].stage > Stage.READING
+
+
+def _of_the_same_texts(spaces: dict[str, Space]) -> dict[str, Space]:
     first, *others = spaces.values()
     ids = first.metadata.index[
         np.all([first.metadata.index.isin(each.metadata.index) for each in (first, *others)], axis=0)
     ]
     if len(ids) < 2:
         raise TextkinError("A report needs at least two texts, cut alike in every recipe. Give a folder with more.")
-    notes = []
     if len(ids) > MOST_TEXTS:
-        notes.append(
+        notice(
             f"This page shows an even sample of {MOST_TEXTS:,} of the {len(ids):,} texts, "
             "and neighbors are found within it."
         )
@@ -138,22 +176,28 @@ def _spaces(counts: Counts, recipes: Sequence[str | os.PathLike[str]]) -> tuple[
     return {
         name: each if len(each) == len(ids) else each.take(each.metadata.index.get_indexer(ids))
         for name, each in spaces.items()
-    }, notes
-
-
-def _described(space: Space) -> dict[str, Any]:
-    recipe = tomli_w.dumps({"settings": methods.shareable(space.recipe)})
-    how = "Most pairs of texts lie under the hump; a pair far to its left is unusually alike."
-    spread = sections.block("All distances", how, spreads.sampled_distances(space))
-    return {
-        "methods": methods.paragraph(space),
-        "recipe": f"# textkin recipe\nformat = 1\n\n{recipe}",
-        "spread": [spread],
     }
 
 
-def _overview(counts: Counts, space: Space) -> dict[str, Any]:
-    checkup = check(counts)
+def _view(space: Space, by: str | None, depth: Depth, of_authorship: str) -> dict[str, Any]:
+    with silenced():
+        ran = space.ran.finished("")
+    views, steps = sections.corpus_views(space, by)
+    how = "Most pairs of texts lie under the hump; a pair far to its left is unusually alike."
+    stability = (
+        f"A neighbor's stability is the share of {depth.draws} draws of half the terms in which it stayed among the "
+        f"{reach(space, depth.neighbors)} nearest."
+    )
+    return views | {
+        "methods": "\n\n".join(filter(None, [ran.then(*steps, stability).paragraph, of_authorship])),
+        "recipe": shareable_recipe_text(ran),
+        "spread": [sections.block("All distances", how, spreads.sampled_distances(space))],
+    }
+
+
+def _overview(counts: Counts) -> dict[str, Any]:
+    with silenced():
+        checkup = check(counts)
     remarks = [Remark(*row).shareable() for row in checkup.findings.itertuples(index=False)]
     findings = pd.DataFrame(remarks, columns=checkup.findings.columns)
     how = (
@@ -168,7 +212,7 @@ def _overview(counts: Counts, space: Space) -> dict[str, Any]:
     }
 
 
-def _add_excerpts(spaces: list[Space], texts: list[dict[str, Any]], notes: list[str]) -> bool:
+def _add_excerpts(spaces: list[Space], texts: list[dict[str, Any]]) -> bool:
     corpus = spaces[0].counts.corpus
     assert corpus is not None
     sizes = (6 * spaces[0].counts.lengths).tolist()
@@ -176,9 +220,7 @@ def _add_excerpts(spaces: list[Space], texts: list[dict[str, Any]], notes: list[
         sizes, [len({term for own in text["spaces"] for term, _ in own["words"]}) for text in texts]
     )
     if not most:
-        notes.append(
-            "Passages are left out, as they would make this page too large. textkin kwic shows any word in context."
-        )
+        notice("Passages are left out, as they would make this page too large. textkin kwic shows any word in context.")
         return False
     found = [
         excerpts.find_spans(space, [[term for term, _ in text["spaces"][n]["words"]] for text in texts], most)

@@ -1,6 +1,7 @@
 """The page's views of the whole corpus. A view is a list of blocks: each a figure or a table, with how to read it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,18 +9,20 @@ import pandas as pd
 
 from textkin.authorship.attribute import attribute_case
 from textkin.authorship.case import Case
+from textkin.authorship.description import method_of_case
 from textkin.authorship.evaluate import evaluate_case
 from textkin.charts import dendrogram, matrices, points, spreads, verdicts
 from textkin.charts.theme import Spec, shading
 from textkin.core.arrays import evenly
 from textkin.core.errors import TextkinError
+from textkin.core.notices import silenced
 from textkin.core.wording import option
 from textkin.exploring import maps
 from textkin.exploring.groups import groups
 from textkin.exploring.heatmap import heatmap
 from textkin.exploring.labels import labels_of
 from textkin.exploring.outliers import outliers
-from textkin.exploring.trees import tree
+from textkin.exploring.trees import Tree, tree
 from textkin.reading.grid import find_name
 from textkin.weighting.space import Space
 
@@ -69,24 +72,28 @@ def colorings(metadata: pd.DataFrame) -> dict[str, Any]:
     return found
 
 
-def corpus_views(space: Space, by: str | None) -> dict[str, Any]:
-    found = maps.map(space, "mds" if len(space) <= MDS_UP_TO else "tsne")
-    spec = points.scatter(
-        found.table["document"], found.table[["x", "y"]].to_numpy(), None, None, None, True, size=(640, 520)
-    )
-    how = (
-        f"Each dot is a text, placed by {points.METHODS[found.method]} so that alike texts lie close. "
-        f"{points.map_note(found)}"
-    )
+def corpus_views(space: Space, by: str | None) -> tuple[dict[str, list[Block]], list[str]]:
+    """The views, and what their studies add to the method."""
     sample = space.take(np.sort(evenly(space.by_id, TREE_UP_TO)))
     thinned = f" This shows an even sample of {len(sample):,} texts." * (len(sample) < len(space))
-    return {
-        "map": [block("Map", how, points.zoomable(spec))],
-        "tree": _tree(sample, by, thinned),
-        "heatmap": _heatmap(sample, thinned),
-        "groups": _or_why_not("Groups", lambda: _groups(space, by)),
-        "outliers": _or_why_not("Outliers", lambda: _outliers(space, by)),
-    }
+    with silenced():
+        placed = maps.map(space, "mds" if len(space) <= MDS_UP_TO else "tsne")
+        clustered = tree(sample, label=by)
+        views = {
+            "map": _map(placed),
+            "tree": _tree(clustered, thinned),
+            "heatmap": _heatmap(sample, thinned),
+            "outliers": _or_why_not("Outliers", lambda: _outliers(space, by)),
+        }
+    views["groups"] = _or_why_not("Groups", lambda: _groups(space, by))
+    return views, [each.ran.steps[len(space.ran.steps)] for each in (placed, clustered)]
+
+
+def _map(found: maps.Map) -> list[Block]:
+    places = found.table[["x", "y"]].to_numpy()
+    spec = points.scatter(found.table["document"], places, None, None, None, True, size=(640, 520))
+    how = f"Each dot is a text, placed by {maps.METHODS[found.method]} so that alike texts lie close."
+    return [block("Map", f"{how} {points.map_note(found)}", points.zoomable(spec))]
 
 
 def _or_why_not(title: str, make: Callable[[], list[Block]]) -> list[Block]:
@@ -96,8 +103,8 @@ def _or_why_not(title: str, make: Callable[[], list[Block]]) -> list[Block]:
         return [block(title, str(error))]
 
 
-def _tree(space: Space, by: str | None, thinned: str) -> list[Block]:
-    spec, is_folded = dendrogram.dendrogram(tree(space, label=by))
+def _tree(found: Tree, thinned: str) -> list[Block]:
+    spec, is_folded = dendrogram.dendrogram(found)
     how = "Texts on one twig are alike, and the farther left two branches join, the more they differ."
     return [block("Tree", how + " Small branches are folded into one line each." * is_folded + thinned, spec)]
 
@@ -139,13 +146,14 @@ def _groups(space: Space, by: str | None) -> list[Block]:
 
 
 def _outliers(space: Space, by: str | None) -> list[Block]:
-    if by is None and space.scaling.weight.standardize:
-        space = space.with_metric("euclidean")
+    if by is None and space.is_standardized and space.measure.is_cosine:  # the mean of z-scores has no direction
+        space = replace(space, recipe=replace(space.recipe, metric="euclidean"))
     found = outliers(space, by, top=25)
     columns = [
         name for name in ("document", "group", "distance", "neighbors_group", "more", "less") if name in found.table
     ]
     center = "their group's average" if by else "the corpus's average"
+    center += f" by {found.ran.metric} distance"
     table = found.table[columns] if by else found.table[columns].drop(columns="group")
     return [
         block(
@@ -159,9 +167,14 @@ def _outliers(space: Space, by: str | None) -> list[Block]:
     ]
 
 
-def authorship_view(case: Case) -> list[Block]:
+def authorship_view(case: Case) -> tuple[list[Block], str]:
+    """The view, and its method in words."""
+    ran = method_of_case(case)
+    paragraphs = [ran.paragraph]
+
     def evaluation() -> list[Block]:
-        found = evaluate_case(case, 5 if len(case.known) <= 1000 else 3)
+        found = evaluate_case(replace(case, questioned=case.questioned[:0]), ran, 5 if len(case.known) <= 1000 else 3)
+        paragraphs.append(found.ran.paragraph)
         low, high = found.accuracy_interval
         how = (
             f"With its own {case.labels.title} hidden, {found.accuracy:.1%} of the known texts get it back "
@@ -180,7 +193,7 @@ def authorship_view(case: Case) -> list[Block]:
 
     blocks = []
     if len(case.questioned):
-        table = attribute_case(case, top=1).drop(columns=["rank", "score"])
+        table = attribute_case(case, ran, top=1).drop(columns=["rank", "score"])
         how = (
             "The probability assumes that a candidate wrote it. (+) marks a word that the text uses much, "
             "and (−) one that it avoids."
@@ -188,4 +201,5 @@ def authorship_view(case: Case) -> list[Block]:
         blocks.append(
             block("Questioned texts", how, table if table["caution"].any() else table.drop(columns="caution"))
         )
-    return blocks + _or_why_not("How well it works", evaluation)
+    blocks += _or_why_not("How well it works", evaluation)
+    return blocks, f"Attribution: {paragraphs[-1]}"

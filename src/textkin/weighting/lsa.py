@@ -8,7 +8,7 @@ from textkin.core.arrays import Array, Matrix
 from textkin.core.eigen import singular_vectors
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
-from textkin.core.recipe import Recipe
+from textkin.core.settings import Running, Weighting
 from textkin.core.wording import option, plural
 
 AUTO_UP_TO, AUTO_ABOVE = 2000, 200  # up to this many documents `auto` looks at the spectrum; above, it takes this
@@ -24,15 +24,11 @@ class Reduction:
     def factors(self) -> Array:
         return np.ones(len(self.singular_values)) if self.is_scaled else 1 / self.singular_values
 
-    def apply(self, weights: Matrix) -> Array:
-        """Known and new texts alike are folded in, so a copy lands on its original."""
-        return np.ascontiguousarray(weights @ self.loadings * self.factors)
 
-
-def fit_reduction(weights: Matrix, recipe: Recipe) -> Reduction:
-    by_spectrum = recipe.lsa == "auto" and weights.shape[0] <= AUTO_UP_TO
-    wanted = None if by_spectrum else AUTO_ABOVE if recipe.lsa == "auto" else int(recipe.lsa or 0)
-    values, right_vectors = singular_vectors(weights, wanted, recipe.seed, recipe.threads)
+def fit_reduction(weights: Matrix, settings: Weighting, running: Running) -> Reduction:
+    by_spectrum = settings.lsa == "auto" and weights.shape[0] <= AUTO_UP_TO
+    wanted = None if by_spectrum else AUTO_ABOVE if settings.lsa == "auto" else int(settings.lsa or 0)
+    values, right_vectors = singular_vectors(weights, wanted, running.seed, running.threads)
     if not len(values):
         raise TextkinError(
             f"Every weight is 0, so there is nothing for {option('lsa')} to reduce. Add texts, "
@@ -41,6 +37,6 @@ def fit_reduction(weights: Matrix, recipe: Recipe) -> Reduction:
     kept = int(np.searchsorted(values.cumsum(), values.sum() / 2, "right")) + 1 if by_spectrum else len(values)
     if by_spectrum:  # on one dimension every cosine is ±1
         kept = min(max(kept, 2), len(values))
-    elif recipe.lsa != "auto" and kept < int(wanted or 0):
+    elif settings.lsa != "auto" and kept < int(wanted or 0):
         notice(f"{option('lsa', wanted)} asks for more than there is. Using all {plural(kept, 'dimension')}.")
-    return Reduction(values[:kept], right_vectors(kept), not recipe.lsa_unscaled)
+    return Reduction(values[:kept], right_vectors(kept), not settings.lsa_unscaled)

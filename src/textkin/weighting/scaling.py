@@ -1,7 +1,7 @@
 """Turn counts into weights. What is learned from the known texts is kept, to be applied to new ones."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -15,6 +15,12 @@ from textkin.core.wording import option
 from textkin.weighting.damping import Damping, fit_damping
 
 BM25_K1, BM25_B = 1.2, 0.75
+RATE_PER, RATE_PRIOR = (
+    4000,
+    1000,
+)  # tokens: a rate's base, and what is added to a length so that a short text's is not wild
+BURST_POWER = 0.15
+_LENGTH_CLASSES = 256
 _LARGE = 2**19  # stored counts
 NEW_TEXT_Z = 3  # a new text's |z| may always reach this
 
@@ -24,6 +30,7 @@ _IDF: dict[str, Callable[[Array, int], Array]] = {
     "smooth": lambda held, texts: np.log((1 + texts) / (1 + held)) + 1,
     # A term of one text alone can join it to no other, but a query may still ask for it.
     "shared": lambda held, texts: (np.log((1 + texts) / (1 + held)) + 0.3) * np.where(held > 1, 1, 0.5),
+    "balanced": lambda held, texts: (np.log((1 + texts) / (1 + held)) + 1) * np.where(held > 1, 1, 0.5),
     "bm25": lambda held, texts: np.log1p((texts - held + 0.5) / (held + 0.5)),
 }
 
@@ -35,6 +42,7 @@ class Scaling:
     threads: int | None = None
     mean_length: float = 1
     idf: Array | None = None
+    unseen_idf: float = 1  # of a term that only a new text has
     means: Array | None = None
     deviations: Array | None = None  # infinite for a constant column, whose z is then 0
     z_bounds: Array | None = None
@@ -45,7 +53,11 @@ class Scaling:
         if self.weight.within == "saturated":
             self.mean_length = lengths().mean()
         if self.weight.idf:
-            self.idf = _IDF[self.weight.idf](arrays.document_frequencies(counts)[columns], counts.shape[0])
+            held = arrays.document_frequencies(counts)[columns]
+            self.idf = _IDF[self.weight.idf](held, counts.shape[0])
+            self.unseen_idf = float(_IDF[self.weight.idf](np.zeros(1), counts.shape[0])[0])
+            if self.weight.favors_bursts:
+                self.idf *= _burstiness(counts.sum(axis=0)[columns], held, lengths()) ** BURST_POWER
         values = self._in_runs(counts, columns, lengths)
         if not self.weight.standardize:
             return values
@@ -62,6 +74,10 @@ class Scaling:
         return self._standardized(values)
 
     def apply(self, counts: Matrix, columns: Array, lengths: Callable[[], Array]) -> Matrix:
+        """Columns beyond the fitted ones are terms that no known text has."""
+        if self.idf is not None and len(columns) > len(self.idf):
+            idf = np.pad(self.idf, (0, len(columns) - len(self.idf)), constant_values=self.unseen_idf)
+            return replace(self, idf=idf).apply(counts, columns, lengths)
         values = self._in_runs(counts, columns, lengths)
         return self._standardized(arrays.dense(values)) if self.weight.standardize else values
 
@@ -126,6 +142,9 @@ class Scaling:
             return arrays.with_values(counts, np.log(values) + 1)
         if step == "log":  # below 1, which only a table has, the curve goes straight down to 0
             return arrays.with_values(counts, np.minimum(values, 1) + np.log(np.maximum(values, 1)))
+        if step == "log-rate":
+            rates = values * arrays.by_row(counts, RATE_PER / (lengths() + RATE_PRIOR))
+            return arrays.with_values(counts, np.log1p(rates, out=rates))
         if step == "saturated":
             damping = BM25_K1 * (1 - BM25_B + BM25_B * lengths() / (self.mean_length or 1))
             return arrays.with_values(counts, values * (BM25_K1 + 1) / (values + arrays.by_row(counts, damping)))
@@ -135,3 +154,15 @@ class Scaling:
         if step == "share":
             return shares
         return arrays.mapped(shares, lambda v: np.sqrt(100 * v) if step == "root-frequency" else 100 * v)
+
+
+def _burstiness(totals: Array, held: Array, lengths: Array) -> Array:
+    """For each term, the texts that chance would put its tokens in, over those that hold it. At least 1."""
+    sizes, texts = np.unique(lengths, return_counts=True)
+    if len(sizes) > _LENGTH_CLASSES:  # texts of nearly one length go together
+        classes = np.digitize(np.log1p(lengths), np.linspace(np.log1p(sizes[0]), np.log1p(sizes[-1]), _LENGTH_CLASSES))
+        texts = np.bincount(classes)
+        sizes = np.bincount(classes, lengths) / np.maximum(texts, 1)
+    distinct, which = np.unique(totals, return_inverse=True)
+    expected = -np.expm1(-np.outer(distinct, sizes / (lengths.sum() or 1))) @ texts
+    return np.maximum(expected[which] / np.maximum(held, 1), 1)

@@ -1,6 +1,5 @@
-"""The Space: documents as rows of weights, and what it takes to place a new text among them."""
+"""The Space: a matrix with a row for each text, their labels, and the encoder that places a new text among them."""
 
-import os
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -9,24 +8,26 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textkin.core.arrays import Array, Matrix, dense
+from textkin.core.arrays import Array, Matrix, dense, dense_row, gathered
 from textkin.core.errors import TextkinError
-from textkin.core.notices import notice
-from textkin.core.recipe import Recipe, takes_settings
+from textkin.core.keywords import FilePath, Id, Ids
+from textkin.core.method import Method
+from textkin.core.metrics import METRICS
+from textkin.core.recipe import Recipe
 from textkin.core.results import labelled
-from textkin.core.settings import Stage
-from textkin.core.weights import WEIGHTS, Weight
-from textkin.core.wording import listing, option, plural
-from textkin.counting.count import as_counts, count_corpus
+from textkin.core.settings import Measuring, Stage
+from textkin.core.wording import option, plural
+from textkin.counting.count import Texts, counted_alike
 from textkin.counting.counts import Counts
-from textkin.counting.selection import select
-from textkin.counting.stack import same_columns
-from textkin.counting.stored import is_index
-from textkin.reading.corpus import Corpus, describe
-from textkin.reading.ids import find_row
-from textkin.reading.read import read_alike
-from textkin.weighting.lsa import Reduction, fit_reduction
-from textkin.weighting.scaling import Scaling
+from textkin.counting.protect import save_recipe
+from textkin.measuring.measure import Lookup, Measure, bind
+from textkin.measuring.steps import TOO_FEW_FOR_AN_AXIS, common_axis
+from textkin.reading.corpus import describe
+from textkin.reading.ids import each_id, find_passage, find_row, passage_id, require_passage
+from textkin.weighting.encoders import Encoder, GivenDistances
+
+COMPARED_BY = "Texts were compared by "
+_ABOUT_THE_MEAN = ", leaving out the direction that all texts share"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,16 +35,20 @@ class Space:
     """One row of weights for each document that is not empty. Z-scores are dense; the rest is sparse."""
 
     matrix: Matrix
-    terms: list[Any]
+    weights: Matrix  # of the encoder's terms; the same as `matrix` unless the encoder projects them
     counts: Counts  # the same rows, with every term
-    columns: Array  # where each term is in `counts`, or −1
-    scaling: Scaling
+    columns: Array  # where each of the encoder's terms is in `counts`, or −1
+    encoder: Encoder
     recipe: Recipe  # with its preset spelled out; `counts.recipe` has only what the user named
-    empty: tuple[Any, ...] = ()  # the ids that were left out
-    # With LSA the columns are dimensions, and the terms' own space lies under this one.
-    reduction: Reduction | None = None
-    unreduced: "Space | None" = None
-    cache: dict[Any, Any] = field(default_factory=dict, init=False)  # work that later queries reuse
+    empty: tuple[Id, ...] = ()  # the ids that were left out
+    notices: tuple[str, ...] = ()
+    whole: "Space | None" = None  # the space that was fitted, if these are some of its rows or new ones
+    may_center: bool = True
+    cache: dict[object, Any] = field(default_factory=dict, init=False)  # work that later queries reuse
+
+    @property
+    def terms(self) -> list[Any]:
+        return self.encoder.names
 
     @property
     def metadata(self) -> pd.DataFrame:
@@ -58,172 +63,167 @@ class Space:
         return self.counts.by_id
 
     @property
-    def of_terms(self) -> "Space":
-        return self.unreduced or self
+    def is_standardized(self) -> bool:
+        return self.encoder.scaling.weight.standardize
 
-    def with_metric(self, metric: str) -> "Space":
-        """The same weights under another metric."""
-        return replace(self, recipe=replace(self.recipe, metric=metric, p=None))
+    @cached_property
+    def term_counts(self) -> Matrix:
+        """The counts of the encoder's terms."""
+        return gathered(self.counts.matrix, self.columns)
+
+    @property
+    def presence(self) -> Matrix | None:
+        """A sparse matrix with an entry for each term that a text holds, if nearness needs a shared term."""
+        if not self.encoder.needs_shared_term:
+            return None
+        return self.weights if sparse.issparse(self.weights) else self.term_counts
+
+    @property
+    def weighed(self) -> Method:
+        """The method up to the weights. A Delta belongs to it, since it chooses them."""
+        if isinstance(self.encoder, GivenDistances):
+            unneeded = Recipe().updated(self.counts.ran.named).values(Stage.SELECTING, Stage.WEIGHTING, Stage.MEASURING)
+            method = self.counts.ran.without(dict.fromkeys(unneeded, "the source holds distances already"))
+            return self.encoder.describe(method)
+        stages = [Stage.SELECTING, Stage.WEIGHTING, *([Stage.MEASURING] if self.recipe.delta else [])]
+        method = self.counts.ran.using(self.recipe, *stages)
+        if not self.recipe.lsa:
+            method = method.without({"lsa_unscaled": f"without {option('lsa')} there are no dimensions"})
+        return self.encoder.describe(method)
+
+    @cached_property
+    def ran(self) -> Method:
+        """The method up to the distances."""
+        method, metric, p = self.weighed, self.recipe.metric, self.recipe.p
+        if isinstance(self.encoder, GivenDistances):
+            return replace(method, metric=self.encoder.made_by.metric if self.encoder.made_by else "given")
+        name, title = (
+            (metric, METRICS[metric].title) if isinstance(metric, str) else ("custom", "a function of our own")
+        )
+        if p:
+            name, title = f"{name} (p = {p:g})", f"{title} with p = {p:g}"
+            title += ", without its root" if p < 1 and not self.measure.takes_root else ""
+        title += (
+            _ABOUT_THE_MEAN
+            if self._is_centered and min((self.whole or self).matrix.shape) > TOO_FEW_FOR_AN_AXIS
+            else ""
+        )
+        method = replace(method.using(self.recipe, Stage.MEASURING), metric=name)
+        return method.then(f"{COMPARED_BY}{title}.", summary=f"{name} on {method.summary}")
+
+    @property
+    def measure(self) -> Measure:
+        """The metric, with the rows prepared for it once, for this call and later ones."""
+        key = self.recipe.metric, self.recipe.p
+        if self.cache.get("measure", (None,))[0] != key:
+            axis = None if self.whole is None or not self._is_centered else common_axis(self.whole.matrix)
+            self.cache["measure"] = key, self.bind(self.matrix, axis)
+        measure: Measure = self.cache["measure"][1]
+        threads = 1 if measure.function else self.recipe.threads
+        return replace(measure, running=replace(self.recipe.running, threads=threads)).ready_for()
+
+    def bind(self, matrix: Matrix, axis: Array | None = None) -> Measure:
+        """This space's metric on other rows, such as those of half the terms."""
+        measuring = self.recipe.measuring
+        if isinstance(self.encoder, GivenDistances):
+            measuring = Measuring(Lookup(self.encoder.table))  # type: ignore[arg-type]
+        metric = METRICS[measuring.metric] if isinstance(measuring.metric, str) else None
+        if metric and (metric.needs_amounts or metric.prepare == "presence") and self.is_standardized:
+            raise TextkinError(
+                f"{measuring.metric} compares amounts, and z-scores are not amounts. Add "
+                f"{option('weight', 'relative')}."
+            )
+        if axis is None and self._is_centered:
+            axis = common_axis(matrix)
+        return bind(matrix, measuring, self.recipe.running, axis)
+
+    @property
+    def _is_centered(self) -> bool:
+        is_cosine = self.recipe.metric in ("cosine", "angular")
+        return self.may_center and self.encoder.scaling.weight.centers and is_cosine
+
+    def telling_weights(self, row: int) -> Array:
+        """A text's weight for each term. Under the topic preset, that is what it has beyond what all texts share."""
+        weights = dense_row(self.weights, row)
+        if self.term_axis is None:
+            return weights
+        return np.where(weights != 0, weights - (weights @ self.term_axis) * self.term_axis, 0)
+
+    @cached_property
+    def term_axis(self) -> Array | None:
+        is_centered = self.encoder.scaling.weight.centers and not self.is_standardized
+        return common_axis((self.whole or self).weights) if is_centered else None
 
     def take(self, rows: Array) -> "Space":
         """Some of the texts, weighted as before."""
-        unreduced = self.unreduced and self.unreduced.take(rows)
-        return replace(self, matrix=self.matrix[rows], counts=self.counts.take(rows), unreduced=unreduced)
+        matrix = self.matrix[rows]
+        weights = self.weights[rows] if self.encoder.projects else matrix
+        return replace(self, matrix=matrix, weights=weights, counts=self.counts.take(rows), whole=self.whole or self)
 
-    def row(self, id: Any) -> int:
-        if id in self.empty:
-            raise TextkinError(f"The text {id!r} is empty, so it cannot be compared. Choose another.")
-        return find_row(self.metadata.index, id)
+    def row(self, id: Id) -> int:
+        """The row of one text or passage."""
+        if len(rows := self._rows_of(id)) > 1:
+            example = self.metadata.index[rows[0]]
+            raise TextkinError(f"{id!r} was cut into {len(rows):,} passages. Name one, such as {example!r}.")
+        return rows[0]
 
-    def rows(self, ids: Any) -> Array:
-        """The rows of one id or of several. The id of a text that was cut stands for all its chunks."""
-        rows: list[int] = []
-        for id in [ids] if np.ndim(ids) == 0 else ids:
-            chunks = np.flatnonzero(self.metadata["parent"] == id).tolist() if self.recipe.chunk else []
-            rows += chunks or [self.row(id)]
+    def rows(self, ids: Ids) -> Array:
+        """The rows of one id or of several. The id of a text that was cut stands for all its passages."""
+        known = pd.Index(self.metadata["parent"].unique()) if self.recipe.chunk else self.metadata.index
+        rows = [row for id in each_id(ids, known) for row in self._rows_of(id)]
+        if not rows:
+            raise TextkinError("The list of ids is empty. Name at least one text.")
         return np.array(list(dict.fromkeys(rows)), np.int64)
 
-    def apply(self, source: Any, rules: Recipe | None = None, keep_empty: bool = False) -> "Space":
+    def _rows_of(self, id: Id) -> list[int]:
+        if id in self.empty:
+            raise TextkinError(f"The text {id!r} is empty, so it cannot be compared. Choose another.")
+        if not self.recipe.chunk:
+            return [find_passage(self.metadata.index, id, is_cut=False)[0]]
+        if id in self.metadata.index:
+            return [find_row(self.metadata.index, id)]
+        texts = pd.Index(self.metadata["parent"].unique())
+        text, number = find_passage(texts, id, is_cut=True)
+        rows = np.flatnonzero(self.metadata["parent"] == texts[text])
+        if number is None:
+            return rows.tolist()
+        numbers = self.metadata["chunk"].to_numpy()[rows]
+        require_passage(texts[text], number, numbers.max())
+        if number not in numbers:
+            passage = passage_id(texts[text], number, numbers.max())
+            raise TextkinError(
+                f"The passage {passage!r} is empty or left out, so it cannot be compared. Choose another."
+            )
+        return rows[numbers == number].tolist()
+
+    def apply(self, source: Texts, rules: Recipe | None = None, keep_empty: bool = False) -> "Space":
         """Place new texts in this space. Nothing is learned from them, so none affects another.
 
         The source is anything that `weigh` takes, and is counted by this space's recipe unless `rules` is given.
         """
-        if self.unreduced is not None and self.reduction:
-            return _reduced(self.unreduced.apply(source, rules, keep_empty), self.reduction)
-        counts = self._count_alike(source, rules or self.counts.recipe)
-        counts, empty = (counts, ()) if keep_empty else without_empty(counts)
-        columns = self._columns_in(counts)
-        matrix = self.scaling.apply(counts.matrix, columns, lambda: counts.lengths)
-        if not sparse.issparse(self.matrix) and sparse.issparse(matrix):
-            matrix = matrix.toarray()
-        elif sparse.issparse(self.matrix):
-            matrix = sparse.csr_array(matrix)
-        return replace(self, matrix=matrix, counts=counts, columns=columns, empty=empty)
+        counts = counted_alike(source, rules or self.counts.recipe)
+        return self.encode(counts, ()) if keep_empty else self.encode(*counts.without_empty())
 
-    def widened(self, terms: list[str]) -> "Space":
-        """With further terms that none of these texts holds."""
-        old = self.counts.matrix
-        matrix = sparse.csr_array((old.data, old.indices, old.indptr), (old.shape[0], old.shape[1] + len(terms)))
-        counts = replace(self.counts, matrix=matrix, terms=self.counts.terms + terms)
-        return fit(counts, np.append(self.columns, np.arange(old.shape[1], matrix.shape[1])))
+    def encode(self, counts: Counts, empty: tuple[Id, ...] = ()) -> "Space":
+        """As `apply`, for texts that were counted by this space's rules."""
+        columns = self.columns if counts.terms is self.counts.terms else self.encoder.locate(counts)
+        weights = self.encoder.weigh(counts, columns)
+        matrix = self.encoder.project(weights)
+        return Space(matrix, weights, counts, columns, self.encoder, self.recipe, empty, whole=self.whole or self)
 
-    def save_recipe(self, path: str | os.PathLike[str]) -> None:
+    def save_recipe(self, path: FilePath) -> None:
         """Write the settings, versions and input hashes, for `recipe=` or `--recipe`."""
-        from textkin.core.recipe_file import save_recipe
-
-        save_recipe(os.fspath(path), self.counts.recipe, self.counts.inputs)
+        save_recipe(self, path)
 
     def to_frame(self) -> pd.DataFrame:
         """The weights, with documents as rows and terms as columns."""
-        return labelled(pd.DataFrame(dense(self.matrix), self.metadata.index, self.terms), self.recipe)
+        return labelled(pd.DataFrame(dense(self.matrix), self.metadata.index, self.terms), self.weighed, self.notices)
 
-    @cached_property
-    def term_index(self) -> pd.Index:
-        return pd.Index(self.terms, object)
-
-    def _count_alike(self, source: Any, own: Recipe) -> Counts:
-        source = as_counts(source, {}) if is_index(source) else source
-        counts = source.counts if isinstance(source, Space) else getattr(source, "whole", None) or source
-        if not isinstance(counts, Counts):
-            corpus = source if isinstance(source, Corpus) else read_alike(source, own)
-            counts = count_corpus(replace(corpus, recipe=own))
-        own.require_same_rules(counts.recipe)
-        return counts
-
-    def _columns_in(self, counts: Counts) -> Array:
-        if len(self) and (counts.terms is self.counts.terms or counts.terms == self.counts.terms):
-            return self.columns
-        if counts.is_table:
-            is_array = isinstance(counts.terms[0], int)
-            return (
-                same_columns(self.counts.terms, counts.terms)[self.columns]
-                if is_array
-                else same_columns(self.terms, counts.terms)
-            )
-        own = self.term_index.get_indexer(pd.Index(counts.terms, object))
-        columns = np.full(len(self.terms), -1)
-        columns[own[own >= 0]] = np.flatnonzero(own >= 0)
-        return columns
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"table": self.to_frame()}
 
     def __len__(self) -> int:
         return len(self.counts)
 
     def __repr__(self) -> str:
         return f"<Space of {plural(len(self.terms), 'term')} by {self.recipe.weight}: {describe(self.metadata)}>"
-
-
-@takes_settings(Stage.MEASURING)
-def weigh(source: Any, **settings: Any) -> Space:
-    """Select terms and weight them. The source is Counts, or anything that `count` takes.
-
-    A Space comes back as it is, unless the settings call for weighing its counts again.
-    """
-    if isinstance(source, Counts) and not any(value is not None for value in settings.values()):
-        if "space" not in source.cache:  # so that the second query of a loaded index is fast
-            source.cache["space"] = _announced(fit(as_counts(source, {})))
-        return source.cache["space"]
-    if not isinstance(source, Space):
-        return _announced(fit(as_counts(source, settings)))
-    if not any(value is not None for value in settings.values()):
-        return source
-    counts = as_counts(source.counts, settings)
-    recipe = counts.recipe.resolved()
-    if (
-        recipe.named(Stage.WEIGHTING) != source.recipe.named(Stage.WEIGHTING)
-        or _weight(recipe) != source.scaling.weight
-    ):
-        return _announced(replace(refitted := fit(counts), empty=source.empty + refitted.empty))
-    same = replace(source, counts=counts, recipe=recipe)
-    object.__setattr__(same, "cache", source.cache)
-    return same
-
-
-def fit(counts: Counts, columns: Array | None = None) -> Space:
-    """The space of these texts alone, by their own recipe. Its terms are selected unless `columns` gives them."""
-    recipe = counts.recipe.resolved()
-    counts, empty = without_empty(counts)
-    columns = select(counts, recipe) if columns is None else columns
-    scaling = Scaling(_weight(recipe), counts.is_table, recipe.threads)
-    matrix = scaling.fit(counts.matrix, columns, lambda: counts.lengths, lambda: counts.by_id)
-    terms = list(map(counts.terms.__getitem__, columns.tolist()))
-    space = Space(matrix, terms, counts, columns, scaling, recipe, empty)
-    return _reduced(space, fit_reduction(matrix, recipe)) if recipe.lsa else space
-
-
-def _reduced(space: Space, reduction: Reduction) -> Space:
-    names = [f"dimension {number + 1}" for number in range(len(reduction.singular_values))]
-    return replace(space, matrix=reduction.apply(space.matrix), terms=names, reduction=reduction, unreduced=space)
-
-
-def _weight(recipe: Recipe) -> Weight:
-    weight = WEIGHTS[str(recipe.weight)]
-    return replace(weight, standardize=True) if recipe.delta == "zscores" else weight
-
-
-def unweighed(source: Any) -> Any:
-    """The counts of a Space, or any other source as it is."""
-    return source.counts if isinstance(source, Space) else source
-
-
-def without_empty(counts: Counts) -> tuple[Counts, tuple[Any, ...]]:
-    if counts.is_table or counts.lengths.all():
-        return counts, ()
-    empty = tuple(counts.metadata.index[counts.lengths == 0])
-    if len(empty) == len(counts):
-        raise TextkinError(f"There is nothing to count in {listing(empty)}. Give a text that holds words.")
-    return counts.take(np.flatnonzero(counts.lengths)), empty
-
-
-def _announced(space: Space) -> Space:
-    named = space.counts.recipe
-    if named.delta and not named.mfw and space.recipe.mfw:
-        notice(
-            f"{named.metric} takes the {space.recipe.mfw} most frequent words unless {option('mfw')} says otherwise."
-        )
-    if space.scaling.weight.standardize and len(space) < 3:
-        notice("Z-scores say how a text differs from the others, and mean little for fewer than three texts.")
-    if sparse.issparse(space.matrix) and not space.counts.is_table:
-        bare = space.metadata.index[np.diff(space.matrix.indptr) == 0]
-        if len(bare):
-            notice(f"None of the chosen terms is in {plural(len(bare), 'text')}: {listing(bare)}.")
-    return space

@@ -2,17 +2,19 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, BinaryIO
 
 import pandas as pd
 
-from textkin.core.atomic import check_target, replacing
+from textkin.core.atomic import replacing
 from textkin.core.errors import TextkinError
-from textkin.core.results import Study
+from textkin.core.keywords import FilePath
+from textkin.core.results import Result, Study, as_result
 from textkin.counting.counts import Counts
-from textkin.measuring.distances import DistanceBlocks
+from textkin.counting.protect import protect
+from textkin.nearness.distances import DistanceBlocks
 from textkin.writing import data, spreadsheets, stylo
 from textkin.writing.formats import CHART_FORMATS, format_for
 
@@ -26,37 +28,47 @@ _OF_COUNTS: dict[str, Callable[[Counts, BinaryIO], None]] = {
     "stylo": stylo.write_frequencies,
     "wordlist": stylo.write_wordlist,
 }
+_OWN_FORMS: dict[tuple[str, str], Callable[[Any], str]] = {
+    ("report", "html"): lambda report: report.html,
+    ("tree", "newick"): lambda tree: f"{tree.newick}\n",
+    ("show", "table"): str,
+}
 
 
-def write(result: Any, path: str | os.PathLike[str], format: str | None = None) -> None:
-    """Save a result as csv, tsv, json, xlsx or parquet, or its chart as png, svg, pdf or html.
+def write(result: Result | pd.DataFrame, path: FilePath, format: str | None = None) -> None:
+    """Save a result. It is written whole or not at all, and never over a file that the result was made from.
 
-    A tree may also be `newick`, and Counts may be stylo's `stylo` table or `wordlist`.
+    Args:
+        result: What any textkin function returned.
+        path: The file to write.
+        format: As the path ends, if not given: csv, tsv, json, xlsx or parquet; png, svg, pdf or html for the chart;
+            newick for a tree; stylo's `stylo` table or `wordlist` for Counts.
+
+    Example:
+        >>> tk.write(tk.neighbors("examples/letters"), "neighbors.csv")
     """
-    path = os.fspath(path)
-    check_target(path, getattr(result, "inputs", ()))
+    found, path = as_result(result), os.path.expanduser(path)
+    if found is None and not isinstance(result, pd.DataFrame):
+        raise TextkinError(f"{type(result).__name__} is no result. Give what a textkin function returned.")
+    protect(path, found.ran if found else None)
     chosen = format_for(format, path)
+    is_text = found is not None and found.ran.study == "show"
     with replacing(path) as stream:
-        write_to(stream, result, "csv" if chosen == "table" else chosen)
+        write_to(stream, result, "csv" if chosen == "table" and not is_text else chosen)
 
 
-def write_to(stream: BinaryIO, result: Any, format: str) -> None:
-    if type(result).__name__ == "Report":  # not imported, for the sake of every other command's start
-        if format != "html":
-            raise TextkinError("A report is an HTML page. End its name with .html.")
-        stream.write(result.html.encode(errors="replace"))
+def write_to(stream: BinaryIO, result: Result | pd.DataFrame, format: str) -> None:
+    if not isinstance(result, pd.DataFrame) and (content := _own_form(result, format)) is not None:
+        stream.write(content.encode(errors="replace"))
     elif format in CHART_FORMATS:
         from textkin.charts.draw import chart
 
         stream.write(chart(result).render(format))
-    elif format == "newick" and isinstance(result, Study) and hasattr(result, "newick"):
-        stream.write(f"{result.newick}\n".encode(errors="replace"))
     elif format == "json" and isinstance(result, Study):
         parts = result.parts()
         data.write_document(parts | {name: as_table(table) for name, table in result.tables().items()}, stream)
     elif format == "xlsx":
-        tables = result.tables() if isinstance(result, Study) else {"table": result}
-        spreadsheets.write_xlsx({name: as_table(table) for name, table in tables.items()}, stream)
+        spreadsheets.write_xlsx({name: as_table(table) for name, table in tables_of(result).items()}, stream)
     elif format in _OF_TABLES and isinstance(result, DistanceBlocks):
         _require_disk(stream, result.shape)
         _OF_TABLES[format](map(as_table, result), stream)
@@ -66,6 +78,14 @@ def write_to(stream: BinaryIO, result: Any, format: str) -> None:
         _OF_COUNTS[format](result, stream)
     else:
         raise TextkinError(f"This result cannot be written as {format}. Choose from: {', '.join(_OF_TABLES)}, xlsx.")
+
+
+def _own_form(result: Result, format: str) -> str | None:
+    """The text of a result that is more than its tables."""
+    if result.ran.study == "report" and format != "html":
+        raise TextkinError("A report is an HTML page. End its name with .html.")
+    form = _OWN_FORMS.get((result.ran.study, format))
+    return form(result) if form else None
 
 
 def _require_disk(stream: BinaryIO, shape: tuple[int, int]) -> None:
@@ -81,7 +101,11 @@ def _require_disk(stream: BinaryIO, shape: tuple[int, int]) -> None:
         )
 
 
-def as_table(result: Any) -> pd.DataFrame:
-    """The result's rows, with any row labels as a first column."""
-    frame = result if isinstance(result, pd.DataFrame) else result.to_frame()
+def tables_of(result: Result | pd.DataFrame) -> Mapping[str, pd.DataFrame]:
+    return {"table": result} if isinstance(result, pd.DataFrame) else result.tables()
+
+
+def as_table(result: Result | pd.DataFrame) -> pd.DataFrame:
+    """The main table, with any row labels as a first column."""
+    frame = tables_of(result)["table"]
     return frame.reset_index(allow_duplicates=True) if frame.index.name else frame

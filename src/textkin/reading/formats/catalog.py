@@ -22,6 +22,7 @@ class Format:
     suffixes: str = ""
     signature: bytes | None = None  # how the file starts; this outranks a plain or unknown suffix
     has_header: bool = False
+    takes: tuple[str, ...] = ("encoding",)  # the settings that its reader has a use for
 
     def read(self, *arguments: Any) -> Any:
         return _reader(self.reader)(*arguments)
@@ -41,21 +42,33 @@ _STYLO_TABLE += rb'|(?:"[^"\n _]+_[^"\n]+" ){10}|(?:"[^"\n ]+" ){20}'
 TEXT = Format("text", "document", "plain.read_text", ".txt .text")
 CSV = Format("CSV", "table", "delimited.read_delimited", ".csv .tsv .tab")
 XML = Format(
-    "XML", "document", "tei.read_xml", ".xml .tei", rb"\s*<\?xml\s|" + _BEFORE_ROOT + rb"<(?:TEI|teiCorpus)\b", True
+    "XML",
+    "document",
+    "tei.read_xml",
+    ".xml .tei",
+    rb"\s*<\?xml\s|" + _BEFORE_ROOT + rb"<(?:TEI|teiCorpus)\b",
+    True,
+    ("encoding", "select", "field", "word_form"),
 )
 FEED = Format(
     "feed", "feed", "feeds.read_feed", ".rss .atom", _BEFORE_ROOT + rb"<(?:rss|(?:atom:)?feed|rdf:RDF[^>]*rss/1)\b"
 )
 HTML = Format(
-    "HTML", "document", "html.read_html", ".html .htm .xhtml", _PROLOG + rb"(?i:<(?:!doctype\s+)?html\b)", True
+    "HTML",
+    "document",
+    "html.read_html",
+    ".html .htm .xhtml",
+    _PROLOG + rb"(?i:<(?:!doctype\s+)?html\b)",
+    True,
+    ("encoding", "select", "field"),
 )
 ZIP = Format("zip", "archive", suffixes=".zip", signature=rb"PK\x03\x04")
 FORMATS = (
-    Format("PDF", "document", "pdf.read_pdf", ".pdf", rb"%PDF-\d", True),
-    Format("EPUB", "document", "epub.read_epub", ".epub", rb"PK\x03\x04.{26}mimetypeapplication/epub", True),
-    Format("DOCX", "document", "docx.read_docx", ".docx", rb"PK\x03\x04.*?(?:\0|\.rels)word/", True),
-    Format("workbook", "table", "workbook.read_workbook", ".xlsx .xlsm .xls .ods"),
-    Format("Parquet", "table", "parquet.read_parquet", ".parquet", rb"PAR1\x15"),
+    Format("PDF", "document", "pdf.read_pdf", ".pdf", rb"%PDF-\d", True, ()),
+    Format("EPUB", "document", "epub.read_epub", ".epub", rb"PK\x03\x04.{26}mimetypeapplication/epub", True, ()),
+    Format("DOCX", "document", "docx.read_docx", ".docx", rb"PK\x03\x04.*?(?:\0|\.rels)word/", True, ()),
+    Format("workbook", "table", "workbook.read_workbook", ".xlsx .xlsm .xls .ods", takes=()),
+    Format("Parquet", "table", "parquet.read_parquet", ".parquet", rb"PAR1\x15", takes=()),
     Format("JSON", "table", "json.read_json", ".json .jsonl .ndjson"),
     Format("Markdown", "document", "markdown.read_markdown", ".md .markdown .mdx .qmd .rmd", has_header=True),
     Format("stylo's table", "table", "stylo.read_frequencies", signature=_STYLO_TABLE),

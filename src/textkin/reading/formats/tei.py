@@ -32,6 +32,11 @@ _ROLES = Roles.of(
 _EDITED = ("corr", "reg", "expan", "lem")
 _AS_PRINTED = ("sic", "orig", "abbr", "lem")
 _WORD_ATTRIBUTES = {"lemma": ("lemma",), "regularized": ("reg", "norm")}
+_SIGNS_OF_FORM = {
+    "lemma": r"\slemma\s*=",
+    "regularized": r"\s(reg|norm)\s*=|<(\w+:)?(reg|corr|expan)\b",
+    "original": r"\s(reg|norm)\s*=|<(\w+:)?(orig|sic|abbr)\b",
+}
 _PRINTERS_HYPHENS = ("∣".encode(), "¦".encode())  # the Text Creation Partnership's, at a line end
 
 
@@ -57,6 +62,12 @@ def read_xml(file: File, reading: Reading) -> Content:
     if b"\xe2\x88\xa3" in text or b"\xc2\xa6" in text:
         text = re.sub(rb"(?<=\S)(?:%s) ?" % b"|".join(_PRINTERS_HYPHENS), b"", text)
     return Content(text, fields, decoded.encoding)
+
+
+def has_word_form(file: File, reading: Reading) -> bool:
+    """Whether the file marks the form of its words that was asked for."""
+    markup = decode(file.read(), file.path, reading.encoding).text
+    return re.search(_SIGNS_OF_FORM[str(reading.word_form)], markup) is not None
 
 
 @cache

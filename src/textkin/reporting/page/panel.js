@@ -35,7 +35,9 @@ function textPanel(text, word) {
   };
   const titles = new Map(text.neighbors.map(({ row }) => [corpus.ids[row], titleOf(row)]));
   const neighbor = (other) => link(choosing(id, other), { title: titles.get(other) }, isolated(other));
-  const how = "Closeness is a pair's place among all pairs; stability is how often it stays on this list when half the words are dropped at random.";
+  const how = text.neighbors.length
+    ? `Closeness is a pair's place among all pairs; stability is how often a text stays among the ${corpus.reach} nearest when half the words are dropped at random.`
+    : "None: this text shares no word with another.";
   return [
     element("h2", {}, isolated(id)),
     element("dl", { class: "facts" }, known),
@@ -47,7 +49,7 @@ function textPanel(text, word) {
 
 function pairPanel(text, other, pair, word) {
   const [id, otherId] = [corpus.ids[text.row], corpus.ids[other.row]];
-  const summary = `Distance ${formatted(pair.distance)}: in the ${closeness(pair.percentile)} of all pairs, and still neighbors in ${percent(pair.stability)} of ${corpus.draws} draws of half the words.`;
+  const summary = `Distance ${formatted(pair.distance)}: in the ${closeness(pair.percentile)} of all pairs, and among the ${corpus.reach} nearest in ${percent(pair.stability)} of ${corpus.draws} draws of half the words.`;
   const lists = [["joins", "What joins them"], ["parts", "What parts them"]].map(([kind, title]) => wordList(kind, title, pair[kind], [text, other], word));
   return [
     link(choosing(id), {}, "← All its neighbors"),

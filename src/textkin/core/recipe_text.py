@@ -1,0 +1,57 @@
+"""Write the recipe of a method that ran."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import tomli_w
+
+from textkin.core.errors import TextkinError
+from textkin.core.inputs import file_name
+from textkin.core.method import Method, shareable
+from textkin.core.recipe import InMemory, plain
+from textkin.core.recipe_file import FORMAT, file_hash, relative_path, versions
+from textkin.core.settings import SETTINGS, file_named_by
+from textkin.core.wording import option
+
+FIRST_LINE = "# textkin recipe"
+
+
+def recipe_text(ran: Method, path: str, table: str | None = None) -> str:
+    """The whole run, for a file at this path."""
+    place = partial(relative_path, folder=os.path.dirname(os.path.realpath(path)))
+    settings = {name: plain(value) for name, value in ran.named.items()}
+    for name, value in {**settings, **ran.arguments}.items():
+        if isinstance(value, InMemory):
+            raise TextkinError(f"A recipe file cannot hold this {option(name)}, {value}. Give a name or a file for it.")
+    named_files = {name: file_named_by(value) for name, value in settings.items() if SETTINGS[name].may_be_file}
+    files = {name: file for name, file in named_files.items() if file}
+    run = _run(ran, place) | {"sources": list(map(place, ran.inputs.sources))} | ({"table": table} if table else {})
+    hashes = {place(file): file_hash(file) for file in [*ran.inputs.files, *files.values()] if os.path.isfile(file)}
+    return _text(ran, run, settings | {name: place(file) for name, file in files.items()}, {"sha256": hashes})
+
+
+def shareable_recipe_text(ran: Method) -> str:
+    """For a page that may be published: files go by their names, and the sources are left out."""
+    settings = shareable({name: plain(value) for name, value in ran.named.items()})
+    return _text(ran, _run(ran, file_name), settings, {})
+
+
+def _run(ran: Method, place: Callable[[Any], str]) -> dict[str, Any]:
+    arguments, paths = {}, {}
+    for name, value in ran.arguments.items():
+        if isinstance(value, os.PathLike):
+            paths[name] = place(value)
+        elif isinstance(value, list) and value and isinstance(value[0], os.PathLike):
+            paths[name] = list(map(place, value))  # type: ignore[assignment]
+        elif not isinstance(value, InMemory):
+            arguments[name] = value
+    return {"command": ran.study, "arguments": arguments, "paths": paths} if ran.study else {}
+
+
+def _text(ran: Method, run: dict[str, Any], settings: dict[str, Any], more: dict[str, Any]) -> str:
+    implied = {name: value for name, value in ran.settings.items() if name not in ran.named}
+    sections = {"run": run} if run else {}
+    sections |= {"settings": settings, "implied": implied, "versions": versions(ran.defaults), **more}
+    return f"{FIRST_LINE}\n{tomli_w.dumps({'format': FORMAT, **sections})}"

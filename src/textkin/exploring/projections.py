@@ -1,0 +1,86 @@
+"""Three ways from a space to a plane."""
+
+import numpy as np
+import pandas as pd
+
+from textkin.core import arrays
+from textkin.core.arrays import Array
+from textkin.core.blocks import slices, tracked
+from textkin.core.eigen import leading, singular_vectors
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
+from textkin.core.wording import option
+from textkin.exploring import tsne
+from textkin.measuring.pairs import all_pairs
+from textkin.measuring.search import nearest
+from textkin.weighting.encoders import GivenDistances, LsaEncoder
+from textkin.weighting.space import Space
+
+WHOLE_MDS_UP_TO, LANDMARKS = 20_000, 2000  # texts
+_EXACT_MDS_UP_TO = 300
+_ROWS_A_BLOCK = 8192
+
+
+def mds_points(space: Space) -> tuple[Array, Array]:
+    """The points, and each axis's share of the variance.
+
+    A corpus too large for all pairs is placed by its distances to some of its texts (de Silva and Tenenbaum 2004).
+    """
+    measure, has_landmarks = space.measure, len(space) > WHOLE_MDS_UP_TO
+    rows = measure.rows.take(arrays.evenly(space.by_id, LANDMARKS)) if has_landmarks else measure.rows
+    squares = all_pairs(measure, rows, rows)
+    if (unit := arrays.magnitude(squares)) != 1:
+        squares /= unit
+    np.square(squares, out=squares)
+    values, vectors = _leading_two(squares, space.recipe.seed)
+    points = vectors * np.sqrt(values)
+    if has_landmarks:
+        notice(
+            f"The map is that of {LANDMARKS:,} evenly spaced texts. The others are placed by their distances to those."
+        )
+        projection, means = vectors / np.sqrt(np.where(values > 0, values, np.inf)) / 2, squares.mean(axis=0)
+        blocks = (measure.rows.take(part) for part in tracked(slices(len(space), _ROWS_A_BLOCK), "Placing"))
+        points = np.vstack([(means - (all_pairs(measure, own, rows) / unit) ** 2) @ projection for own in blocks])
+    points *= np.where(points.max(axis=0) >= -points.min(axis=0), unit, -unit)
+    # Distances that are not Euclidean have negative eigenvalues too, which can make the trace the smaller.
+    return points, values / (max(squares.sum() / (2 * len(squares)), values.sum()) or 1)
+
+
+def _leading_two(squares: Array, seed: int) -> tuple[Array, Array]:
+    def centered(block: Array) -> Array:
+        product = ((block - block.mean(axis=0)).T @ squares).T
+        return (product.mean(axis=0) - product) / 2
+
+    if len(squares) <= _EXACT_MDS_UP_TO:
+        values, vectors = (each[..., ::-1][..., :2] for each in np.linalg.eigh(centered(np.eye(len(squares)))))
+    else:
+        values, vectors = leading(centered, len(squares), 2, seed, tolerance=1e-11)
+    return np.where(values > 1e-12 * values[0], values, 0), vectors
+
+
+def pca_points(space: Space) -> tuple[Array, Array, pd.DataFrame]:
+    """The points, each axis's share of the variance, and the terms' loadings."""
+    matrix, encoder = space.matrix, space.encoder
+    values, right_vectors = singular_vectors(matrix, 2, space.recipe.seed, space.recipe.threads, center=True)
+    directions, squares = np.zeros((matrix.shape[1], 2)), np.zeros(2)
+    directions[:, : len(values)], squares[: len(values)] = right_vectors(len(values)), values**2
+    means = np.asarray(matrix.mean(axis=0)).ravel()
+    total = arrays.row_squares(matrix).sum() - len(space) * means @ means
+    points = matrix @ directions - means @ directions
+    of_terms = encoder.reduction.loadings @ directions if isinstance(encoder, LsaEncoder) else directions
+    strongest = np.argsort(-np.linalg.norm(of_terms, axis=1), kind="stable")
+    loadings = {"term": encoder.term_index[strongest], "x": of_terms[strongest, 0], "y": of_terms[strongest, 1]}
+    return points, squares / (total if total > 0 else 1), pd.DataFrame(loadings)
+
+
+def tsne_points(space: Space) -> Array:
+    size, measure = len(space), space.measure
+    if size < 5:
+        raise TextkinError(f"t-SNE needs at least five texts, and there are {size}. Use {option('method', 'mds')}.")
+    perplexity, rows = min(30, max(size // 10, 3), (size - 2) // 3), np.arange(size)
+    found, distances = nearest(measure, measure.rows, space.by_id, 3 * perplexity + 1, (rows, rows))
+    start = (mds_points if isinstance(space.encoder, GivenDistances) else pca_points)(space)[0]
+    start = start / arrays.magnitude(np.abs(start)) + np.random.default_rng(space.recipe.seed).normal(
+        0, 1e-9, (size, 2)
+    )
+    return tsne.embed(tsne.affinities(found, distances, perplexity), start, space.recipe.threads)

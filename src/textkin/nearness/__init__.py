@@ -1,0 +1,1 @@
+"""The main job, on a Space: what is near a text, and why."""

@@ -1,0 +1,162 @@
+"""`neighbors`: which texts are nearest to a text, a file or a typed query."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from textkin.core import parsers
+from textkin.core.arrays import Array
+from textkin.core.door import door, unused
+from textkin.core.errors import TextkinError
+from textkin.core.inputs import Inputs
+from textkin.core.keywords import Ids, Keywords
+from textkin.core.notices import notice
+from textkin.core.recipe import parse_as
+from textkin.core.results import labelled
+from textkin.core.settings import CHUNKING, Stage
+from textkin.core.wording import listing, option, plural
+from textkin.counting.count import Texts, counted_alike
+from textkin.counting.counts import Counts
+from textkin.counting.selection import unknown_terms
+from textkin.counting.tags import count_tags
+from textkin.measuring.measure import Measure
+from textkin.measuring.percentile import percentiles
+from textkin.nearness.nearest import NOBODY, Found, Side, first_of, nearest_rows, search
+from textkin.nearness.queries import Queries, place
+from textkin.reading.files import recorded
+from textkin.reading.grid import folded
+from textkin.reading.tags import tags_in
+from textkin.weighting.space import Space
+from textkin.weighting.weigh import space_of
+
+DEFAULT_K = 10
+
+
+@door(Stage.MEASURING)
+def neighbors(
+    source: Texts,
+    to: Ids | None = None,
+    *,
+    text: str | Iterable[str] | Mapping[str, str] | None = None,
+    file: Texts | None = None,
+    tags: str | Iterable[str] | None = None,
+    k: int | None = None,
+    other_texts: bool = False,
+    **settings: Unpack[Keywords],
+) -> pd.DataFrame:
+    """The nearest documents, by exact search. With no query, those of every document.
+
+    Texts that share no term are not neighbors, so a list may be short or missing.
+
+    Args:
+        source: A Space, a table of distances, or anything that `weigh` takes.
+        to: The id of a text to start from, or several.
+        text: Words to start from.
+        file: New texts to start from: anything that `read` takes, such as a path or an array of new rows.
+        tags: Tags to start from. Texts are then compared by their tags.
+        k: How many neighbors. 10 if not given.
+        other_texts: With `chunk`, keep a passage from finding those of its own text.
+
+    Example:
+        >>> tk.neighbors("examples/letters", to="storm", k=2)["neighbor"].tolist()
+        ['wreck', 'harbor']
+    """
+    if sum(query is not None for query in (to, text, file, tags)) > 1:
+        raise TextkinError(f"Give one query: {option('to')}, {option('text')}, {option('file')} or {option('tags')}.")
+    wanted = DEFAULT_K if k is None else parse_as("k", parsers.whole(1), k)
+    if tags is not None:
+        if settings.setdefault("features", "tags") != "tags":
+            unused("features", why=f"{option('tags')} compares by tags")
+        settings["features"], tags = "tags", tags_in(tags)
+    space = space_of(source, settings, takes_distances=True)
+    new = _new_texts(space, text, file, tags)
+    if other_texts and (new is not None or not space.recipe.chunk):
+        unused("other_texts", why=f"it is for the corpus's own passages, cut by {option('chunk')}")
+    queries = None if new is None else place(space, new)
+    rows = None if to is None else space.rows(to)
+    ids = queries.ids if queries else space.metadata.index[slice(None) if rows is None else rows]
+    ran = (queries.ran if queries else space.ran).finished(
+        "neighbors",
+        to=None if to is None else [str(id) for id in ids],
+        text=text if isinstance(text, str) else recorded(text),
+        file=recorded(file),
+        tags=tags,
+        k=k and wanted,
+        other_texts=other_texts,
+    )
+    found = _nearest_to(space, queries, wanted) if queries else nearest_rows(space, wanted, rows, other_texts)
+    if k is not None and wanted > found.rows.shape[1]:
+        listed = plural(found.rows.shape[1], "neighbor")
+        notice(f"{option('k', wanted)} asks for more than there is. Showing all {listed}.")
+    table = _table(space, queries.measure if queries else space.measure, ids, found)
+    among = " among the passages of other texts" if other_texts else ""
+    return labelled(table, ran.then(f"The {found.rows.shape[1]} nearest were found{among} by exact search."))
+
+
+def _new_texts(
+    space: Space, text: str | Iterable[str] | None, file: Texts | None, tags: Iterable[str] | None
+) -> Counts | None:
+    rules = space.counts.recipe.without(CHUNKING)  # a query is one text, however the corpus was cut
+    if file is not None:
+        return counted_alike(file, rules)
+    if space.recipe.features == "tags" and text is not None:
+        tags = tags_in(text)
+    if tags is not None:
+        own = sorted({folded(tag) for tag in tags})
+        new = count_tags([own], pd.DataFrame(index=pd.Index(["query"], name="document")), rules)
+    elif text is None:
+        return None
+    elif space.counts.token_counts is None:
+        raise TextkinError(f"A table of numbers cannot be searched by text. Name a row with {option('to')}.")
+    else:  # a typed query has no title to skip
+        new = counted_alike({"query": text} if isinstance(text, str) else text, rules.without(["skip_lines"]))
+    if unknown := [term for term, is_new in zip(new.terms, unknown_terms(new, space.counts), strict=True) if is_new]:
+        noun = "term" if tags is None else "tag"
+        notice(f"No text has {plural(len(unknown), noun)} of the query: {listing(unknown)}.")
+    return replace(new, inputs=Inputs(idle=space.counts.inputs.idle))  # nothing was read
+
+
+def _nearest_to(space: Space, queries: Queries, k: int) -> Found:
+    is_by_tags = space.recipe.features == "tags"
+    if not queries.is_compared.any() and not is_by_tags:
+        raise TextkinError(
+            f"No word of {listing(queries.ids)} is among the {plural(len(space.encoder.terms), 'term')} compared. "
+            "Try other words, or keep more terms."
+        )
+    # A search by tags ranks every post, also by how many other tags it has.
+    new = Side(queries.rows, np.full(len(queries.ids), -1), None if is_by_tags else queries.presence)
+    known = Side(queries.measure.rows, np.arange(len(space)), space.presence)
+    found = search(queries.measure, new, known, space.by_id, min(k + 1, len(space)))
+    if is_by_tags:
+        _say_strangers(space, queries, found.rows[:, :k])
+    else:
+        found.rows[~queries.is_compared], found.distances[~queries.is_compared] = NOBODY, np.inf
+    return first_of(found, k, queries.ids)
+
+
+def _say_strangers(space: Space, queries: Queries, rows: Array) -> None:
+    if queries.presence is None:
+        return
+    shared = (queries.presence @ space.term_counts.T).toarray()
+    if len(strangers := space.metadata.index[rows[np.take_along_axis(shared, rows, 1) == 0]].unique()):
+        notice(f"Listed, but with none of the tags: {listing(strangers)}.")
+
+
+def _table(space: Space, measure: Measure, ids: pd.Index, found: Found) -> pd.DataFrame:
+    queries, places = np.nonzero(found.rows != NOBODY)
+    rows, distances = found.rows[queries, places], found.distances[queries, places]
+    columns = {
+        "document": ids[queries],
+        "rank": places + 1,
+        "neighbor": space.metadata.index[rows],
+        "distance": distances,
+        "similarity": measure.similarity(distances),
+        "percentile": percentiles(replace(space.measure, takes_root=measure.takes_root), distances, space.by_id),
+    }
+    facts = space.metadata.iloc[rows].reset_index(drop=True)
+    facts = facts.rename(columns={name: f"neighbor_{name}" for name in columns})
+    table = pd.DataFrame({name: values for name, values in columns.items() if values is not None})
+    return pd.concat([table, facts], axis=1)

@@ -1,0 +1,142 @@
+"""`weigh`: Counts become a Space."""
+
+from dataclasses import replace
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from textkin.core.arrays import Array
+from textkin.core.door import door
+from textkin.core.errors import TextkinError
+from textkin.core.keywords import Keywords, Unparsed
+from textkin.core.notices import carry, collecting, notice, noticed
+from textkin.core.presets import TODAY
+from textkin.core.recipe import Recipe
+from textkin.core.settings import Stage
+from textkin.core.weights import WEIGHTS, Weight
+from textkin.core.wording import command, listing, option, plural
+from textkin.counting.count import Texts, as_counts
+from textkin.counting.counts import Counts
+from textkin.counting.selection import select
+from textkin.weighting.encoders import ColumnEncoder, Encoder, GivenDistances, LsaEncoder
+from textkin.weighting.given import NEEDS_FEATURES, given_space, measured_by
+from textkin.weighting.lsa import fit_reduction
+from textkin.weighting.scaling import Scaling
+from textkin.weighting.space import Space
+
+
+@door(Stage.MEASURING)
+def weigh(source: Texts, **settings: Unpack[Keywords]) -> Space:
+    """Select terms and weight them. A `metric` is remembered for later steps.
+
+    Args:
+        source: Counts, or anything that `count` takes. A Space comes back as it is, unless the settings call for
+            weighing its counts again.
+
+    Example:
+        >>> tk.weigh("examples/letters", preset="style", mfw=3).terms
+        ['the', 'and', 'i']
+    """
+    space = space_of(source, settings)
+    space.weighed.require_used("weigh", Stage.READING, Stage.WEIGHTING)
+    return space
+
+
+def space_of(source: Texts, settings: Unparsed, takes_distances: bool = False) -> Space:
+    """The Space of any source. Only a study that needs nothing but distances takes a table of them."""
+    if isinstance(source, Space):
+        carry(source.notices)
+        space = _reweighed(source, settings) if settings else source
+    elif isinstance(source, Counts) and not settings:  # kept, so that the second query of a loaded index is fast
+        if source.cache.get("columns") != (columns := source.metadata.columns.tolist()):
+            source.cache.update(space=_new_space(source, {}), columns=columns)
+        space = source.cache["space"]
+        carry(space.notices)
+    else:
+        space = _new_space(source, settings)
+    if isinstance(space.encoder, GivenDistances) and not takes_distances:
+        raise TextkinError(NEEDS_FEATURES)
+    return space
+
+
+def _new_space(source: Texts, settings: Unparsed) -> Space:
+    with collecting():
+        made_by = measured_by(source) if isinstance(source, pd.DataFrame) else None
+        if isinstance(source, pd.DataFrame) and made_by:
+            is_numbered = source.index.equals(pd.RangeIndex(len(source))) and source.index.equals(source.columns)
+            source = source.to_numpy() if is_numbered else source.rename(index=str, columns=str)
+        counts = as_counts(source, settings)
+        space = given_space(counts, made_by) or _announced(fit(_without_replaced_preset(counts)))
+        return replace(space, notices=noticed())
+
+
+def _reweighed(space: Space, settings: Unparsed) -> Space:
+    with collecting():
+        counts = _without_replaced_preset(as_counts(space.counts, settings))
+        recipe = counts.recipe.resolved()
+        if recipe.named(Stage.WEIGHTING) != space.recipe.named(Stage.WEIGHTING) or (
+            _weight(recipe) != space.encoder.scaling.weight
+        ):
+            refitted = _announced(fit(counts))
+            return replace(refitted, empty=space.empty + refitted.empty, notices=noticed())
+    same = replace(space, counts=counts, recipe=recipe)
+    object.__setattr__(same, "cache", space.cache)
+    return same
+
+
+def fit(counts: Counts, columns: Array | None = None) -> Space:
+    """The space of these texts alone, by their own recipe. Its terms are selected unless `columns` gives them."""
+    recipe = counts.recipe.resolved()
+    counts, empty = counts.without_empty()
+    columns = select(counts, recipe.selecting) if columns is None else columns
+    scaling = Scaling(_weight(recipe), counts.is_table, recipe.threads)
+    weights = scaling.fit(counts.matrix, columns, lambda: counts.lengths, lambda: counts.by_id)
+    terms = list(map(counts.terms.__getitem__, columns.tolist()))
+    encoder = Encoder(terms, scaling)
+    if counts.is_table:
+        encoder = ColumnEncoder(terms, scaling, counts.terms, columns, sparse.issparse(weights))
+    if recipe.lsa:
+        encoder = LsaEncoder(terms, scaling, encoder, fit_reduction(weights, recipe.weighting, recipe.running))
+    return Space(encoder.project(weights), weights, counts, columns, encoder, recipe, empty)
+
+
+def _weight(recipe: Recipe) -> Weight:
+    weight = WEIGHTS[str(recipe.weight)]
+    if recipe.delta != "zscores" or weight.standardize:
+        return weight
+    return replace(weight, standardize=True, description=f"z-scores of {weight.description}")
+
+
+def _without_replaced_preset(counts: Counts) -> Counts:
+    return replace(counts, recipe=without_replaced_preset(counts.recipe)) if counts.recipe.preset else counts
+
+
+def without_replaced_preset(recipe: Recipe) -> Recipe:
+    """A weight or a Delta takes the place of a preset that is named beside it."""
+    if not recipe.preset or recipe.preset_in_force:
+        return recipe
+    meant, resolved = recipe.defaults.presets[recipe.preset], recipe.resolved()
+    if recipe.preset != "tags" and any(getattr(resolved, name) != meant[name] for name in meant.keys() - {"metric"}):
+        cause = option("weight", recipe.weight) if recipe.weight else option("metric", recipe.metric)
+        notice(f"{cause} takes the place of {option('preset', recipe.preset)}, which is not used.")
+    return recipe.without(["preset"])
+
+
+def _announced(space: Space) -> Space:
+    named = space.counts.recipe
+    if named.delta and not named.mfw and space.recipe.mfw:
+        notice(
+            f"{named.metric} takes the {space.recipe.mfw} most frequent words unless {option('mfw')} says otherwise."
+        )
+    if space.is_standardized and len(space) < 3:
+        notice("Z-scores say how a text differs from the others, and mean little for fewer than three texts.")
+    if space.recipe.preset == "topic" and named.defaults.edition < TODAY.edition and not named.followed:
+        notice(
+            "This index is from textkin 0.1, and keeps that release's topic preset, which favors long texts. "
+            f"Run {command('index')} again for the new one."
+        )
+    if (presence := space.presence) is not None and len(bare := space.metadata.index[np.diff(presence.indptr) == 0]):
+        notice(f"None of the chosen terms is in {plural(len(bare), 'text')}: {listing(bare)}.")
+    return space
