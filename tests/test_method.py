@@ -3,6 +3,7 @@
 import pickle
 import shlex
 import shutil
+import time
 import tomllib
 from pathlib import Path
 
@@ -212,3 +213,63 @@ def test_python_never_writes_over_an_input(project):
         with pytest.raises(tk.TextkinError, match="one of the inputs"):
             write()
     assert Path("letters.csv").read_text() == before
+
+
+def test_a_filter_after_a_selection_is_recorded(project):
+    table = tk.neighbors(tk.count(project, mfw=30).where("year>1870"), "wreck")
+    tk.save_recipe(table, "r.toml")
+    assert tk.neighbors("letters", recipe="r.toml").equals(table)
+    assert "only texts with year>1870" in tk.methods(table).lower()
+
+
+def test_a_recipe_gives_its_own_function_the_arguments(project):
+    found = tk.tree(project, "average", metric="burrows", mfw="20:60:20")
+    tk.save_recipe(found, "tree.toml")
+    assert tk.tree("letters", recipe="tree.toml").newick == found.newick
+    assert tk.tree("letters", "complete", recipe="tree.toml").method == "complete"
+    tk.save_recipe(tk.neighbors(project, "storm", k=2), "near.toml")
+    assert tk.neighbors("letters", text="Jupiter", recipe="near.toml")["neighbor"][0] == "moons"
+
+
+def test_a_list_of_ids_names_the_questioned_texts(project):
+    table = tk.attribute(project, "subject", ["storm", "moons"], method="centroid", top=1)
+    assert table["document"].tolist() == ["moons", "storm"]
+    tk.save_recipe(table, "r.toml")
+    assert tk.attribute("letters", "subject", recipe="r.toml").equals(table)
+
+
+def test_a_range_takes_the_place_of_an_earlier_word_count(project):
+    space = tk.weigh(project, metric="burrows", mfw=20)
+    assert tk.tree(space, mfw="20:60:20").newick == tk.tree(project, metric="burrows", mfw="20:60:20").newick
+    assert "in place of 20" in tk.sweep(space, "subject", mfw=30, p=1).attrs["notices"][0]
+
+
+def test_a_recipe_is_of_the_files_as_they_were_read(project, monkeypatch):
+    table = tk.neighbors(project, exclude="query.txt")
+    Path("below").mkdir()
+    monkeypatch.chdir("below")
+    tk.save_recipe(table, "r.toml")
+    assert tk.neighbors("../letters", recipe="r.toml").equals(table)
+    assert len(tomllib.loads(Path("r.toml").read_text())["sha256"]) == 11
+    time.sleep(0.05)
+    Path("../letters/storm.txt").write_text("changed")
+    with pytest.raises(tk.TextkinError, match="changed since they were read"):
+        tk.save_recipe(table, "s.toml")
+
+
+def test_what_comes_of_distances_or_of_placed_texts(project):
+    distances = tk.distances(project, metric="burrows")
+    assert "Burrows" in tk.methods(tk.tree(distances))
+    assert "Burrows" not in tk.methods(tk.tree(distances**2))
+    placed = tk.neighbors(tk.weigh(project).apply(["a ship", "the ship", "a star"]))
+    assert "learned from 9 texts besides" in tk.methods(placed)
+    for result in (tk.tree(distances), placed):
+        with pytest.raises(tk.TextkinError, match="one of the inputs"):
+            tk.write(result, "letters.csv")
+        with pytest.raises(tk.TextkinError, match="No recipe can repeat"):
+            tk.save_recipe(result, "r.toml")
+
+
+def test_an_index_says_which_texts_are_empty(project):
+    tk.index({"a": "one two", "b": "one", "blank": ""}, "i.textkin")
+    assert "blank" in tk.neighbors("i.textkin").attrs["notices"][0]

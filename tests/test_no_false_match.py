@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
@@ -151,3 +152,25 @@ def test_a_full_standard_output_gets_one_message(letters):
         2,
         b"Error: The output cannot be written: No space left on device. Send it elsewhere.\n",
     )
+
+
+def test_a_table_that_only_looks_like_distances(letters, tmp_path):
+    table = pd.DataFrame(tk.distances(letters).to_numpy().copy(), *[tk.read(letters).ids] * 2)
+    tk.index(table, tmp_path / "d.textkin")
+    assert tk.tree(tmp_path / "d.textkin").newick == tk.tree(letters).newick
+    assert "taken as features" in tk.tree(table, metric="cosine").notices[0]
+    table.iloc[0, 1] += 0.001
+    with pytest.raises(tk.TextkinError, match="not symmetric"):
+        tk.tree(table)
+
+
+def test_a_text_without_neighbors_spoils_no_figure(cli, folder):
+    texts = {"a_1": "red shirt", "a_2": "blue shirt", "b_1": "red scarf wool", "b_2": "wool scarf", "b_3": "rake"}
+    assert tk.groups(texts, "author").agreement == 1
+    assert_allclose(np.diag(tk.compare(texts).rank_agreement), 1)
+    assert "No neighbor" in cli("compare", folder({f"{id}.txt": text for id, text in texts.items()}), "--to", "b_3").err
+
+
+def test_an_outlier_has_no_less_of_what_all_have_alike():
+    table = tk.outliers(["the cat sat on the mat", "the dog sat on the log"]).table
+    assert sorted(map(sorted, table["less"])) == [["cat", "mat"], ["dog", "log"]]

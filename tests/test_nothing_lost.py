@@ -152,3 +152,9 @@ def test_a_column_added_to_the_metadata_is_kept(project, settings):
     assert corpus.where("era=early").ids == corpus.ids[:4]
     assert set(tk.index(corpus, "i.textkin", where="era=late").metadata["era"]) == {"late"}
     assert tk.groups(corpus, "era").table["group"].tolist() == ["early", "late"]
+
+
+def test_ids_leave_out_the_way_between_sources(folder):
+    top = folder({"home/private/work/letters/a.txt": "one", "disk/papers/b.txt": "two", "home/x/y/papers/c.txt": "six"})
+    assert tk.read([top / "home/private/work/letters", top / "disk/papers"]).ids == ["disk/papers/b", "letters/a"]
+    assert tk.read([top / "home/private/work/letters", top / "home/x/y/papers"]).ids == ["letters/a", "papers/c"]

@@ -105,3 +105,10 @@ def test_show_prints_a_text_or_a_passage_as_it_was_read(cli, folder, tmp_path):
     tk.index(top, tmp_path / "i.textkin", chunk=2)
     assert tk.show(tmp_path / "i.textkin", "a#1").split() == ["One,", "two."]
     assert "--chunk" in cli("show", top, "a#2").err
+
+
+@pytest.mark.parametrize("term", ["ght ", " nig", "t li", "ight"])
+def test_kwic_finds_a_character_ngram_with_its_spaces(term):
+    text = "A night light, at knights'  night\nwatch"
+    counts = tk.count([text], features="chars", ngram=4).to_frame().set_index("term")["count"]
+    assert len(tk.kwic([text], term, features="chars")) == counts[term]

@@ -134,14 +134,17 @@ def _chosen(counts: Counts, labels: Labels, unknown: Texts | None) -> Array | No
         return (
             np.asarray(metadata["folder"] == STYLO_QUESTIONED) if "folder" in metadata else np.zeros(len(counts), bool)
         )
-    if not isinstance(unknown, str):
+    if isinstance(unknown, str):
+        names = [unknown] if find_name(unknown, labels.names) else [name.strip() for name in unknown.split(",")]
+    elif isinstance(unknown, list | tuple) and unknown and all(isinstance(each, str) for each in unknown):
+        names = list(unknown)
+    else:
         return None
-    names = [unknown] if find_name(unknown, labels.names) else [name.strip() for name in unknown.split(",")]
     if all(find_name(name, labels.names) for name in names):
         return np.isin(labels.codes, [labels.code(name) for name in names])
-    if is_source(unknown):
-        return None
     texts = pd.Index(metadata["parent"].unique()) if counts.recipe.chunk else metadata.index
+    if is_source(unknown) if isinstance(unknown, str) else not texts.isin(names).any():  # then they are other texts
+        return None
     try:
         return np.isin(_works(counts), [find_row(texts, name) for name in names])
     except TextkinError as error:

@@ -108,7 +108,9 @@ def evaluate_case(case: Case, ran: Method, folds: int | str | None = None) -> Ev
         "f1": f1,
     }
     return Evaluation(
-        ran.then(f"The method was tested by {design}" + (", and fitted anew each time." if len(splits) > 1 else ".")),
+        ran.then(
+            f"The method was tested by {design}" + (", and fitted anew each time." if len(splits) > 1 else ".")
+        ).seeded(),
         pd.DataFrame(table).iloc[used].reset_index(drop=True),
         case.method,
         design,

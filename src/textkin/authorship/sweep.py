@@ -24,6 +24,7 @@ from textkin.core.results import labelled
 from textkin.core.settings import Measuring, Running, Stage
 from textkin.core.wording import listing, option, plural
 from textkin.counting.count import Texts, as_counts
+from textkin.exploring.ranges import without_word_count
 from textkin.measuring.measure import bind
 from textkin.measuring.pairs import all_pairs
 from textkin.weighting.weigh import fit
@@ -67,9 +68,9 @@ def sweep(
     scaling = parse_as("scaling", parsers.one_of(["held-out", "all"]), scaling)
     cells = _cells(p, metric)
     draws, share = _draws(iterations, share, subsets)
-    counts = as_counts(source, settings)
+    counts = without_word_count(as_counts(source, settings))
     case = build_case(replace(counts, recipe=counts.recipe.up_to(Stage.SELECTING)), label, None, "auto", {})
-    ran = counts.ran.using(counts.recipe, Stage.SELECTING).without({"mfw": "sweep has word counts of its own"})
+    ran = counts.ran.using(counts.recipe, Stage.SELECTING)
     ran = replace(ran, size=len(case.known)).finished(
         "sweep",
         label=label,
@@ -143,7 +144,7 @@ def sweep(
         f"A score is the mean over {plural(draws, 'draw')} of {drawn} of the terms.",
         summary=f"{plural(len(table), 'cell')} of {plural(draws, 'draw')}, {scaling} scaling",
     )
-    return labelled(table, ran, scaling=scaling, draws=draws)
+    return labelled(table, ran.seeded(), scaling=scaling, draws=draws)
 
 
 def _draws(iterations: int | None, share: float | None, subsets: Sequence[Sequence[int]] | None) -> tuple[int, float]:

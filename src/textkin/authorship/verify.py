@@ -102,7 +102,7 @@ def verify(
         f"{case.labels.names[code]} was verified by general imposters, in {plural(iterations, 'draw')} of half the "
         f"terms and half of the other authors' {plural(len(others), 'text')}."
     )
-    return labelled(pd.DataFrame(table), ran)
+    return labelled(pd.DataFrame(table), ran.seeded())
 
 
 def _nearest_is_own(distances: Array, own: Array, imposters: Array) -> tuple[Array, Array]:

@@ -110,6 +110,7 @@ def tree(job: Job, **options: object) -> Shown:
     """Cluster the texts in a tree, or in the consensus of a range of trees."""
     found = job.run(tk.tree, **options)
     heading = f"{found.method} linkage" + f", the consensus of {found.trees} trees" * (found.trees > 1)
+    heading += ", with clusters by k-means" * bool(found.ran.arguments.get("kmeans"))
     score = "" if found.agreement is None else f"Adjusted Rand index against {found.label}: {found.agreement:.3f}. "
     return Shown(found, heading, footer=f"{score}Add -o tree.png for the picture, or -o tree.nwk for Newick.")
 
@@ -143,11 +144,11 @@ def compare(job: Job, **options: object) -> Shown:
     """Set several metrics side by side, to choose one and learn how sure to be."""
     found = job.run(tk.compare, **options)
     sections = [found.table, "Agreement of their rankings (Spearman):", found.rank_agreement]
-    if found.query is not None:
+    if found.query is not None and len(found.neighbors):
         lists = found.neighbors.assign(
             cell=lambda rows: rows["neighbor"].astype(str) + rows["survival"].map(" {:.0%}".format)
         )
-        side_by_side = lists.pivot(index="rank", columns="metric", values="cell")[found.table["metric"]]
+        side_by_side = lists.pivot(index="rank", columns="metric", values="cell").reindex(columns=found.table["metric"])
         sections += [
             f"Nearest to {found.query}, and how often each stays among the {found.reach} nearest:",
             side_by_side,

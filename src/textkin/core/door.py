@@ -1,6 +1,7 @@
 """What happens as a public function is entered: its settings are checked, and its notices begin to collect."""
 
 import inspect
+import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -11,7 +12,7 @@ from textkin.core.errors import Unused
 from textkin.core.keywords import Unparsed
 from textkin.core.notices import collecting, notice
 from textkin.core.recipe import Recipe
-from textkin.core.recipe_file import require_known, with_saved_settings
+from textkin.core.recipe_file import load_recipe, require_known, with_saved_settings
 from textkin.core.settings import SETTINGS, Stage
 from textkin.core.wording import listing, option
 
@@ -33,7 +34,11 @@ def unused(*names: str, why: str) -> None:
         if is_given and name not in _from_recipe.get():
             raise Unused(f"{option(name)} would not be used: {why}. Leave it out.", name)
     if names:
-        notice(f"Not used, since {why}: {listing([option(name) for name in names])}.")
+        say_unused(*names, why=why)
+
+
+def say_unused(*names: str, why: str) -> None:
+    notice(f"Not used, since {why}: {listing([option(name) for name in names])}.")
 
 
 def why_not(study: str, name: str) -> str:
@@ -50,10 +55,13 @@ def from_recipe(arguments: Collection[str]) -> Iterator[None]:
         _from_recipe.reset(token)
 
 
-def door(last: Stage) -> Callable[[Callable[Parameters, Returned]], Callable[Parameters, Returned]]:
+def door(
+    last: Stage, one_of: Collection[str] = ()
+) -> Callable[[Callable[Parameters, Returned]], Callable[Parameters, Returned]]:
     """Make a public function of one whose `**settings` are those of the stages up to `last`.
 
-    The function gets them without Nones, and with those of a `recipe` filled in.
+    The function gets them without Nones, and with those of a `recipe` filled in. A recipe of this very function also
+    fills in its arguments; giving any of `one_of` replaces all of those.
     """
 
     def decorate(function: Callable[Parameters, Returned]) -> Callable[Parameters, Returned]:
@@ -62,16 +70,20 @@ def door(last: Stage) -> Callable[[Callable[Parameters, Returned]], Callable[Par
 
         @wraps(function)
         def enter(*positional: Any, **keywords: Any) -> Returned:
+            require_known(keywords, [*own, "recipe"])
             arguments = {name: value for name, value in keywords.items() if name in own}
             given = {name: value for name, value in keywords.items() if value is not None}
-            require_known(keywords, [*own, "recipe"])
             settings = {name: value for name, value in given.items() if name not in own}
             token = _given.set(given)
             try:
                 with collecting():
                     _refuse_later_stages(function.__name__, settings, last)
+                    passed = {*own[: len(positional)], *given}
+                    passed |= set(one_of) if passed.intersection(one_of) else set()
+                    taken = _saved_arguments(function.__name__, settings, set(own) - passed)
                     chosen = {name: value for name, value in arguments.items() if value is not None}
-                    return function(*positional, **{**arguments, **with_saved_settings(settings), **chosen})
+                    with from_recipe({*_from_recipe.get(), *taken}):
+                        return function(*positional, **arguments | with_saved_settings(settings) | taken | chosen)
             finally:
                 _given.reset(token)
 
@@ -79,6 +91,20 @@ def door(last: Stage) -> Callable[[Callable[Parameters, Returned]], Callable[Par
         return enter
 
     return decorate
+
+
+def _saved_arguments(study: str, settings: Unparsed, wanted: set[str]) -> dict[str, Any]:
+    path = settings.get("recipe")
+    if not isinstance(path, str | os.PathLike) or (stored := load_recipe(os.fspath(path))).command != study:
+        return {}
+    arguments = {name: value for name, value in stored.arguments.items() if name in wanted and value is not False}
+    if arguments and stored.recipe.defaults.edition == 1:  # whose programs count on getting the settings alone
+        notice(
+            f"Of a recipe from textkin 0.1, Python takes only the settings. Pass "
+            f"{listing(list(map(option, arguments)))} yourself."
+        )
+        return {}
+    return arguments
 
 
 def _refuse_later_stages(study: str, settings: Unparsed, last: Stage) -> None:

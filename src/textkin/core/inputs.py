@@ -1,6 +1,7 @@
 """The files behind a result."""
 
 import os
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -11,12 +12,15 @@ class Inputs:
     files: Sequence[str] = ()  # those that were read
     others: Sequence[str] = ()  # further sources, and what an index was made from
     idle: Mapping[str, str] = field(default_factory=dict)  # the settings for reading that none had a use for, and why
+    read_at: float = field(default_factory=time.time)
 
     def beside(self, other: "Inputs") -> "Inputs":
         """With those of further texts, such as a query."""
         files = list(dict.fromkeys([*self.files, *other.files])) if other.files else self.files
         idle = {name: why for name, why in self.idle.items() if name in other.idle}
-        return Inputs(self.sources, files, [*self.others, *other.sources, *other.others], idle)
+        return Inputs(
+            self.sources, files, [*self.others, *other.sources, *other.others], idle, max(self.read_at, other.read_at)
+        )
 
 
 def absolute(path: str) -> str:

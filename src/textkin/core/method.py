@@ -34,6 +34,8 @@ class Method:
     study: str = ""  # the function or command
     arguments: Mapping[str, Any] = field(default_factory=dict)  # the study's own
     references: tuple[str, ...] = ()  # the whole paths that no output may replace
+    folder: str = field(default_factory=os.getcwd)  # where the other paths start
+    unrepeatable: str = ""  # why no recipe can repeat it
 
     @classmethod
     def of_reading(cls, recipe: Recipe, inputs: Inputs, size: int) -> "Method":
@@ -68,6 +70,10 @@ class Method:
     def then(self, *sentences: str, summary: str | None = None) -> "Method":
         steps = (*self.steps, *filter(None, sentences))
         return replace(self, steps=steps, summary=self.summary if summary is None else summary)
+
+    def seeded(self) -> "Method":
+        """For a study that draws at random."""
+        return self.then(f"The random seed was {self.used.get('seed', 0)}.")
 
     def require_used(self, study: str, *stages: Stage) -> None:
         """Refuse the named settings of these stages that the run did not use."""

@@ -19,11 +19,17 @@ class Defaults:
     edition: int
     presets: Mapping[str, Mapping[str, Any]]
     counts_unknown_words: bool  # whether the words of a query that no text has make it less alike
+    shortens_ids: bool  # whether sources that lie far apart go by their own folders
     preset: str = "topic"
 
 
-TODAY = Defaults(2, PRESETS, counts_unknown_words=True)
+TODAY = Defaults(2, PRESETS, counts_unknown_words=True, shortens_ids=True)
 EDITIONS = {
-    1: Defaults(1, PRESETS | {"topic": {"weight": "tfidf-shared", "metric": "cosine"}}, counts_unknown_words=False),
+    1: Defaults(
+        1,
+        PRESETS | {"topic": {"weight": "tfidf-shared", "metric": "cosine"}},
+        counts_unknown_words=False,
+        shortens_ids=False,
+    ),
     2: TODAY,
 }

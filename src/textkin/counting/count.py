@@ -1,7 +1,7 @@
 """`count`: a Corpus becomes Counts."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Protocol, TypeAlias, Unpack, cast, runtime_checkable
@@ -88,7 +88,9 @@ def counted(source: Texts, settings: Unparsed) -> Counts | None:
     carry(source.notices)
     if wants_tags(settings) and source.recipe.features != "tags":
         return announced(as_tags(source).updated(settings))
-    return (source.whole or source).updated(settings)
+    if source.whole is not None:  # the next step selects anew
+        source = replace(source.whole, metadata=source.metadata, recipe=source.recipe, inputs=source.inputs)
+    return source.updated(settings)
 
 
 def counted_alike(source: Texts, recipe: Recipe, with_metadata: bool = False) -> Counts:
@@ -111,13 +113,17 @@ def announced(counts: Counts) -> Counts:
             "and that the settings leave some."
         )
     if len(empty):
-        notice(f"Nothing to count in {plural(len(empty), 'text')}, left out of comparisons: {listing(empty)}.")
+        say_empty(empty)
     if counts.recipe.chunk and counts.recipe.drop_remainder and (short := _shorter_than_a_passage(counts)):
         notice(
             f"Kept whole, though shorter than one passage of {plural(counts.recipe.chunk, 'word')}: "
             f"{plural(len(short), 'text')} ({listing(short)})."
         )
     return counts
+
+
+def say_empty(ids: Collection[object]) -> None:
+    notice(f"Nothing to count in {plural(len(ids), 'text')}, left out of comparisons: {listing(ids)}.")
 
 
 def _shorter_than_a_passage(counts: Counts) -> list[str]:

@@ -102,7 +102,7 @@ def _documents(limit: int | str, total: int) -> Fraction:
 def _listed(counts: Counts, entries: str | Sequence[str], setting: str) -> Array:
     columns, absent = wordlists.columns_of(wordlists.entries(entries), counts.terms, counts.recipe.counting)
     if absent and (columns or setting == "exclude"):
-        notice(f"The texts lack {plural(len(absent), 'term')} of {option(setting)}: {listing(absent)}.")
+        notice(f"Not among the counted terms: {plural(len(absent), 'term')} of {option(setting)} ({listing(absent)}).")
     return np.array(columns, np.int64)
 
 

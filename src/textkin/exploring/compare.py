@@ -111,9 +111,9 @@ def compare(
     square = pd.DataFrame(agreement, pd.Index(rankings, name="metric"), list(rankings))
     query, within = None if to is None or len(queries) > 1 else base.ids[queries[0]], reach(base, k)
     ran = ran.then(
-        f"Rankings were compared for {plural(len(queries), 'text')}. A neighbor survived if it stayed among the "
-        f"{within} nearest, in each of {plural(draws, 'draw')} of half the terms."
-    )
+        f"Rankings were compared for {plural(len(queries), 'text')}. A neighbor's survival is the share of "
+        f"{plural(draws, 'draw')} of half the terms in which it stayed among the {within} nearest."
+    ).seeded()
     return Comparison(ran, pd.DataFrame(rows), square, pd.concat(lists, ignore_index=True), query, within)
 
 
@@ -181,7 +181,9 @@ def _ranks(values: Array, others: Array) -> Array:
 
 
 def _agreement(one: Array, other: Array) -> float:
-    return float(np.einsum("ij,ij->", one, other) / len(one))
+    """The mean over the queries that both rank. One for which all texts tie has no ranking."""
+    ranked = (one.any(axis=1) & other.any(axis=1)).sum()
+    return float(np.einsum("ij,ij->", one, other) / max(ranked, 1))
 
 
 def _label_agreement(space: Space, labels: Labels) -> float:

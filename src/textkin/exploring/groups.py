@@ -110,7 +110,10 @@ def groups(
     has_one = nearest != NOBODY
     confusion = confusion_table(labels.names, labels.codes[has_one], labels.codes[nearest[has_one]], "group")
     columns = {"group": labels.names, "texts": labels.sizes, **_lengths(space, labels)}
-    columns |= {"within": mean_distances.diagonal(), "agreement": confusion.to_numpy().diagonal() / labels.sizes}
+    columns |= {
+        "within": mean_distances.diagonal(),
+        "agreement": confusion.to_numpy().diagonal() / confusion.sum(axis=1).replace(0, np.nan).to_numpy(),
+    }
 
     def square(values: Array) -> pd.DataFrame:
         return pd.DataFrame(values, confusion.index, labels.names)
@@ -118,10 +121,11 @@ def groups(
     sample = f", on a sample of {TEST_SAMPLE:,}" if len(space) > TEST_SAMPLE else ""
     return Groups(
         ran.then(
-            f"The texts were put in {len(labels.names):,} groups by {labels.title}. The mean distance within groups "
+            f"The texts were put in {len(labels.names):,} groups by {labels.title} ({listing(labels.names, 12)}). The "
+            f"mean distance within groups "
             f"was "
             f"tested against {plural(permutations, 'shuffle')} of the labels{sample}."
-        ),
+        ).seeded(),
         pd.DataFrame(columns | _word_counts(space, labels, listed)),
         square(all_pairs(measure, centroids, centroids)),
         square(mean_distances),
@@ -131,7 +135,7 @@ def groups(
         within=float(sums.trace() / pairs.trace()) if pairs.trace() else np.nan,
         between=float((sums.sum() - sums.trace()) / (pairs.sum() - pairs.trace())),
         p_value=_p_value(space, measure, labels, permutations),
-        agreement=float(confusion.to_numpy().trace() / len(space)),
+        agreement=float(confusion.to_numpy().trace() / has_one.sum()) if has_one.any() else np.nan,
         chance=float(pairs.trace() / pairs.sum()),
         _centroids=means(space.matrix, labels),
         _terms=space.terms,

@@ -109,6 +109,7 @@ def map(
     kept = _kept(space, points / np.nanstd(points, axis=0).clip(1e-300) if chosen == "axes" else points)
     uses_distances = chosen in ("mds", "tsne")
     ran = ran.then(f"The map places them by {by}{'' if uses_distances else '; the distances only judge it'}.")
+    ran = ran.seeded() if chosen == "tsne" else ran
     return Map(ran, pd.concat([table, facts], axis=1), chosen, axes, kept, explained, color, loadings, centers, shades)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from textkin.core import parsers
 from textkin.core.blocks import tracked
-from textkin.core.door import unused
+from textkin.core.door import say_unused, unused
 from textkin.core.errors import TextkinError
 from textkin.core.keywords import Series, Unparsed
 from textkin.core.method import Method
@@ -49,15 +49,26 @@ def spaces(source: Texts, mfw: Series | None, culling: Series | None, settings: 
         if given_space(counts):
             raise TextkinError(NEEDS_FEATURES)
     counts = replace(counts, recipe=without_replaced_preset(counts.recipe))
+    counts = without_word_count(counts) if len(sizes) > 1 else counts
     series = _spaces(counts, [*sizes] or [counts.recipe.mfw], [*levels] or [counts.recipe.min_df])
     first = next(series)
     arguments: dict[str, object] = {}
     varied = {}
     if len(sizes) > 1:
-        arguments["mfw"], varied["mfw"] = mfw if isinstance(mfw, str) else sizes, f"word counts {listing(sizes, 20)}"
+        arguments["mfw"], varied["mfw"] = (
+            mfw if isinstance(mfw, str) else sizes,
+            f"{listing(sizes, 20)} most frequent terms",
+        )
     if len(levels) > 1:
-        arguments["culling"], varied["min_df"] = ",".join(levels), f"culling levels {listing(levels, 20)}"
+        arguments["culling"], varied["min_df"] = ",".join(levels), f"terms in {listing(levels, 20)} of the texts"
     return Spaces(max(len(sizes), 1) * max(len(levels), 1), first, series, _method(first, counts, varied), arguments)
+
+
+def without_word_count(counts: Counts) -> Counts:
+    """For a range, which takes the place of one that came with an index or an earlier step."""
+    if counts.recipe.mfw:
+        say_unused("mfw", why=f"this run has word counts of its own in place of {counts.recipe.mfw:,}")
+    return replace(counts, recipe=counts.recipe.without(["mfw"]))
 
 
 def _percent(typed: str) -> str:
@@ -72,8 +83,8 @@ def _method(first: Space, counts: Counts, varied: dict[str, str]) -> Method:
     number = plural(len(first.encoder.terms), "term" if first.counts.token_counts is not None else "column")
     steps = tuple(step.replace(number, "the chosen terms") for step in ran.steps)
     ran = replace(ran, steps=steps, summary=ran.summary.replace(number, "terms"))
-    ranges = " and ".join(varied.values())
-    return ran.then(f"This was done for each of the {ranges}.", summary=f"{ran.summary}, for the {ranges}")
+    ranges = ", and the ".join(varied.values())
+    return ran.then(f"This was done in turn for the {ranges}.", summary=f"{ran.summary} (the {ranges})")
 
 
 def _spaces(counts: Counts, sizes: list[int | None], levels: list[int | str | None]) -> Iterator[Space]:

@@ -116,6 +116,7 @@ def tree(
         table["cluster"] = 1 + pd.Index(pd.unique(found[leaves])).get_indexer(found)
         made = "k-means on the weights made" if kmeans else "The tree was cut into"
         ran = ran.then(f"{made} {plural(table['cluster'].max(), 'cluster')}.")
+        ran = ran.seeded() if kmeans else ran
         if labels:
             agreement, confusion = _agreement(labels, table["cluster"].to_numpy() - 1)
     title = labels.title if labels else None

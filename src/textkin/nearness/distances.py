@@ -22,6 +22,7 @@ from textkin.measuring.pairs import all_pairs
 from textkin.measuring.steps import Rows
 from textkin.nearness.queries import place
 from textkin.reading.files import recorded
+from textkin.weighting.given import checksum
 from textkin.weighting.weigh import space_of
 
 _CELLS_A_BLOCK = 2**24
@@ -53,7 +54,12 @@ class DistanceBlocks:
     def to_frame(self) -> pd.DataFrame:
         require_memory(self.shape, f"Use neighbors, which never holds all pairs, or name a few with {option('only')}.")
         values = all_pairs(self._measure, self._rows, self._others)
-        return labelled(pd.DataFrame(values, self.index, self.columns, copy=False), self.ran, self.notices)
+        return labelled(
+            pd.DataFrame(values, self.index, self.columns, copy=False),
+            self.ran,
+            self.notices,
+            checksum=checksum(values),
+        )
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"table": self.to_frame()}

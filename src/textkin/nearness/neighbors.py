@@ -35,7 +35,7 @@ from textkin.weighting.weigh import space_of
 DEFAULT_K = 10
 
 
-@door(Stage.MEASURING)
+@door(Stage.MEASURING, one_of=("to", "text", "file", "tags"))
 def neighbors(
     source: Texts,
     to: Ids | None = None,
@@ -93,7 +93,9 @@ def neighbors(
         notice(f"{option('k', wanted)} asks for more than there is. Showing all {listed}.")
     table = _table(space, queries.measure if queries else space.measure, ids, found)
     among = " among the passages of other texts" if other_texts else ""
-    return labelled(table, ran.then(f"The {found.rows.shape[1]} nearest were found{among} by exact search."))
+    return labelled(
+        table, ran.then(f"Up to {plural(found.rows.shape[1], 'neighbor')} of each were found{among} by exact search.")
+    )
 
 
 def _new_texts(

@@ -15,6 +15,7 @@ from textkin.core.wording import suggestion
 LARGEST_FILE = 2**31 - 2**20  # counts and lengths are 32-bit numbers
 _CLUTTER = re.compile(r"^(\.|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$|Icon\r$)|~$", re.IGNORECASE)
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_MOST_FOLDERS = 2  # between the common folder and a source, in its ids
 _WILDCARD = re.compile(r"[*?\[]")
 
 
@@ -106,8 +107,11 @@ def one_file(path: str) -> File:
     return File(path, clean_name(os.path.basename(path)), os.path.getsize(path))
 
 
-def find_files(sources: Sequence[str]) -> list[File]:
-    """The files of these folders, files and globs, named from the folder that holds them all."""
+def find_files(sources: Sequence[str], shortens: bool = False) -> list[File]:
+    """The files of these folders, files and globs, named from the folder that holds them all.
+
+    With `shortens`, a source that lies far below that folder is named from its own.
+    """
     roots: list[str] = []
     found: list[tuple[str, int, bool]] = []
     for source in map(os.path.expanduser, sources):
@@ -123,15 +127,36 @@ def find_files(sources: Sequence[str]) -> list[File]:
         else:
             raise _missing(source)
     root = os.path.join(os.path.commonpath([os.path.abspath(each) for each in set(roots)]), "")
-    whole: dict[str, str] = {}  # each folder's full path
+    detours = (
+        _detours([os.path.join(os.path.abspath(each), "")[len(root) :] for each in set(roots)]) if shortens else {}
+    )
+    whole: dict[str, str] = {}  # each folder's part of the names
     files = {}
     for path, size, asked_for in found:
         cut = max(path.rfind(os.sep), path.rfind("/")) + 1
         if (folder := path[:cut]) not in whole:
-            whole[folder] = os.path.join(os.path.abspath(folder), "")[len(root) :]
+            below = os.path.join(os.path.abspath(folder), "")[len(root) :]
+            whole[folder] = below.removeprefix(detours.get(below.partition(os.sep)[0], ""))
         name = clean_name(whole[folder] + path[cut:])
         files[whole[folder], path[cut:]] = File(path, name, size, asked_for)
     return list(files.values())
+
+
+def _detours(roots: list[str]) -> dict[str, str]:
+    """For each branch, the folders on the way to its sources. Ids are published, and those say nothing of the texts."""
+    branches: dict[str, list[str]] = {}
+    for root in roots:
+        branches.setdefault(root.partition(os.sep)[0], []).append(root)
+    if "" in branches:  # the common folder is a source itself
+        return {}
+    shared = {branch: os.path.commonpath(own).split(os.sep) for branch, own in branches.items()}
+    far = {branch: folders for branch, folders in shared.items() if len(folders) > _MOST_FOLDERS}
+    names = {far[branch][-1] if branch in far else branch for branch in branches}
+    return (
+        {branch: os.path.join(*folders[:-1], "") for branch, folders in far.items()}
+        if len(names) == len(branches)
+        else {}
+    )
 
 
 def _matches(pattern: str, root: str) -> list[tuple[str, int, bool]]:

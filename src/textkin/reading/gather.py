@@ -104,7 +104,7 @@ class Gatherer:
 
     def _find(self, sources: Sequence[str]) -> list[File]:
         paths = [source for source in sources if not is_url(source)]
-        files = find_files(paths) if paths else []
+        files = find_files(paths, self.recipe.defaults.shortens_ids) if paths else []
         if len(paths) < len(sources):
             from textkin.reading.download import download
 

@@ -25,7 +25,7 @@ from textkin.core.notices import notice, noticed, silenced
 from textkin.core.recipe_file import with_saved_settings
 from textkin.core.recipe_text import shareable_recipe_text
 from textkin.core.settings import SETTINGS, Stage
-from textkin.core.wording import option
+from textkin.core.wording import command, option
 from textkin.counting.count import Texts, as_counts, corpus_of
 from textkin.counting.counts import Counts
 from textkin.counting.protect import write_file
@@ -189,7 +189,7 @@ def _view(space: Space, by: str | None, depth: Depth, of_authorship: str) -> dic
         f"{reach(space, depth.neighbors)} nearest."
     )
     return views | {
-        "methods": "\n\n".join(filter(None, [ran.then(*steps, stability).paragraph, of_authorship])),
+        "methods": "\n\n".join(filter(None, [ran.then(*steps, stability).seeded().paragraph, of_authorship])),
         "recipe": shareable_recipe_text(ran),
         "spread": [sections.block("All distances", how, spreads.sampled_distances(space))],
     }
@@ -220,7 +220,10 @@ def _add_excerpts(spaces: list[Space], texts: list[dict[str, Any]]) -> bool:
         sizes, [len({term for own in text["spaces"] for term, _ in own["words"]}) for text in texts]
     )
     if not most:
-        notice("Passages are left out, as they would make this page too large. textkin kwic shows any word in context.")
+        notice(
+            f"Passages are left out, as they would make this page too large. {command('kwic')} shows any word in "
+            f"context."
+        )
         return False
     found = [
         excerpts.find_spans(space, [[term for term, _ in text["spaces"][n]["words"]] for text in texts], most)

@@ -76,7 +76,10 @@ class Tokenizer(Streamer):
 
     def tokens_of_query(self, typed: str) -> list[str]:
         (tokens,) = self.lexicon.analyze([typed])
-        return tokens[:-1] if self.rules.features == "chars" else tokens
+        if self.rules.features != "chars":
+            return tokens
+        inside = list("".join(tokens).strip())
+        return [" "] * typed[:1].isspace() + inside + [" "] * typed[-1:].isspace() if inside else []
 
     def _learn_pieces(self, first: int, characters: Characters, tokens: Array, spans: Spans) -> None:
         super()._learn_pieces(first, characters, tokens, spans)

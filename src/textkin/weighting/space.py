@@ -43,6 +43,7 @@ class Space:
     empty: tuple[Id, ...] = ()  # the ids that were left out
     notices: tuple[str, ...] = ()
     whole: "Space | None" = None  # the space that was fitted, if these are some of its rows or new ones
+    is_placed: bool = False  # whether they are new ones
     may_center: bool = True
     cache: dict[object, Any] = field(default_factory=dict, init=False)  # work that later queries reuse
 
@@ -84,12 +85,20 @@ class Space:
         if isinstance(self.encoder, GivenDistances):
             unneeded = Recipe().updated(self.counts.ran.named).values(Stage.SELECTING, Stage.WEIGHTING, Stage.MEASURING)
             method = self.counts.ran.without(dict.fromkeys(unneeded, "the source holds distances already"))
-            return self.encoder.describe(method)
+            in_memory = "" if method.inputs.sources else "its distances are in no file"
+            return self.encoder.describe(replace(method, unrepeatable=in_memory))
         stages = [Stage.SELECTING, Stage.WEIGHTING, *([Stage.MEASURING] if self.recipe.delta else [])]
         method = self.counts.ran.using(self.recipe, *stages)
         if not self.recipe.lsa:
             method = method.without({"lsa_unscaled": f"without {option('lsa')} there are no dimensions"})
-        return self.encoder.describe(method)
+        if self.empty:
+            method = method.then(f"{plural(len(self.empty), 'more text')} had nothing to count.")
+        method = self.encoder.describe(method)
+        if self.is_placed and self.whole:
+            method = replace(method, references=(*method.references, *self.whole.counts.ran.references))
+            method = method.then(f"Terms and weights were learned from {self.whole.counts.ran.extent} besides.")
+            return replace(method, unrepeatable="its texts were placed in the space of others")
+        return method
 
     @cached_property
     def ran(self) -> Method:
@@ -209,7 +218,9 @@ class Space:
         columns = self.columns if counts.terms is self.counts.terms else self.encoder.locate(counts)
         weights = self.encoder.weigh(counts, columns)
         matrix = self.encoder.project(weights)
-        return Space(matrix, weights, counts, columns, self.encoder, self.recipe, empty, whole=self.whole or self)
+        return Space(
+            matrix, weights, counts, columns, self.encoder, self.recipe, empty, whole=self.whole or self, is_placed=True
+        )
 
     def save_recipe(self, path: FilePath) -> None:
         """Write the settings, versions and input hashes, for `recipe=` or `--recipe`."""

@@ -17,11 +17,11 @@ from textkin.core.recipe import Recipe
 from textkin.core.settings import Stage
 from textkin.core.weights import WEIGHTS, Weight
 from textkin.core.wording import command, listing, option, plural
-from textkin.counting.count import Texts, as_counts
+from textkin.counting.count import Texts, as_counts, say_empty
 from textkin.counting.counts import Counts
 from textkin.counting.selection import select
 from textkin.weighting.encoders import ColumnEncoder, Encoder, GivenDistances, LsaEncoder
-from textkin.weighting.given import NEEDS_FEATURES, given_space, measured_by
+from textkin.weighting.given import NEEDS_FEATURES, given_space, space_of_result
 from textkin.weighting.lsa import fit_reduction
 from textkin.weighting.scaling import Scaling
 from textkin.weighting.space import Space
@@ -63,12 +63,10 @@ def space_of(source: Texts, settings: Unparsed, takes_distances: bool = False) -
 
 def _new_space(source: Texts, settings: Unparsed) -> Space:
     with collecting():
-        made_by = measured_by(source) if isinstance(source, pd.DataFrame) else None
-        if isinstance(source, pd.DataFrame) and made_by:
-            is_numbered = source.index.equals(pd.RangeIndex(len(source))) and source.index.equals(source.columns)
-            source = source.to_numpy() if is_numbered else source.rename(index=str, columns=str)
-        counts = as_counts(source, settings)
-        space = given_space(counts, made_by) or _announced(fit(_without_replaced_preset(counts)))
+        space = space_of_result(source, settings) if isinstance(source, pd.DataFrame) else None
+        if space is None:
+            counts = as_counts(source, settings)
+            space = given_space(counts) or _announced(fit(_without_replaced_preset(counts)))
         return replace(space, notices=noticed())
 
 
@@ -126,6 +124,8 @@ def without_replaced_preset(recipe: Recipe) -> Recipe:
 
 def _announced(space: Space) -> Space:
     named = space.counts.recipe
+    if space.empty:
+        say_empty(space.empty)
     if named.delta and not named.mfw and space.recipe.mfw:
         notice(
             f"{named.metric} takes the {space.recipe.mfw} most frequent words unless {option('mfw')} says otherwise."
