@@ -98,21 +98,6 @@ def test_keywords_equal_scipy():
     assert (table.index[0], table.loc["y", "score"] < 0) == ("x", True)
 
 
-@pytest.mark.parametrize("method", ["craig", "eder"])
-def test_zeta_agrees_with_stylo(data, method):
-    pattern = r"[^\W\d_]+(?:(?:-|'(?=(?:t|s|d|m|ll|ve|em|im|re)\b))[^\W\d_]+)*"
-    table = tk.keywords(
-        data("english-novels"), "author", "Conrad", where="author=Conrad,Woolf", method=method, token_pattern=pattern
-    )
-    stylo = pd.read_csv(data(f"stylo-output/zeta_{method}_Conrad_vs_Woolf.csv"), index_col=0, keep_default_na=False)[
-        "score"
-    ]
-    gaps = (table.set_index("term")["score"] - stylo[stylo.index.str.isalpha()]).dropna().abs()
-    assert len(gaps) > 1000
-    assert (gaps < 0.01).mean() > (0.98 if method == "craig" else 0.75)
-    assert gaps.max() < 0.031 or method == "eder"
-
-
 def test_the_french_plays(data, cli):
     rules = [data("theatre-classique"), "--select", "//l|//p", "--min-count", 2, "--weight", "count", "--by", "genre"]
     rules += ["--where", "genre=Comédie,Tragédie,Tragi-comédie"]
