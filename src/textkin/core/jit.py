@@ -5,12 +5,14 @@ parallel layers fail after a fork and under concurrent calls. Keep a kernel in t
 compiled functions it calls, since the disk cache notices edits to that file alone.
 """
 
+import os
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numba.core.event
+from numba.core.caching import FunctionCache
 
 from textkin.core.notices import log
 
@@ -20,12 +22,33 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _SUMMING = {"reassoc", "contract", "nsz", "nnan"}
 
 
+class _DispensableCache(FunctionCache):  # type: ignore[misc]
+    """Numba's disk cache, except that a damaged file or a full disk only costs the time to compile."""
+
+    def load_overload(self, sig: object, target_context: object) -> object:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # unpickling a damaged file can raise anything
+            self._forget()
+            return None
+
+    def save_overload(self, sig: object, data: object) -> None:
+        try:
+            super().save_overload(sig, data)
+        except Exception:  # saving reads the index too
+            # Numba writes the index before the code, so it may now point to a file of older code.
+            self._forget()
+
+    def _forget(self) -> None:
+        with suppress(OSError):
+            os.remove(self._cache_file._index_path)  # unlike `flush`, this needs no room on the disk
+
+
 def kernel(function: Function, **options: Any) -> Function:
-    compiler = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
-    try:
-        return cast(Function, compiler(cache=True)(function))
-    except RuntimeError:  # no cache folder is writable
-        return cast(Function, compiler()(function))
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    with suppress(RuntimeError):  # no cache folder is writable
+        compiled._cache = _DispensableCache(function)  # as cache=True does, which takes no class
+    return cast(Function, compiled)
 
 
 def summing_kernel(function: Function) -> Function:
@@ -51,7 +74,8 @@ def inlined_loop(function: Function) -> Function:
 
 class _CompileNotice(numba.core.event.Listener):  # type: ignore[misc]
     def on_start(self, event: Any) -> None:
-        if event.data["dispatcher"].py_func.__module__.startswith("textkin."):
+        module = event.data["dispatcher"].py_func.__module__ or ""  # another library's generated code may have none
+        if module.startswith("textkin."):
             log.info("Preparing fast code for this computer. It takes a few seconds, and is kept for later runs.")
 
     def on_end(self, event: Any) -> None:

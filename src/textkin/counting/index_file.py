@@ -14,11 +14,13 @@ from textkin.core.arrays import Array
 from textkin.core.atomic import replacing
 from textkin.core.blocks import map_blocks
 from textkin.core.errors import NewerFormat, TextkinError
+from textkin.core.wording import command
 
 FORMAT = 1
 MANIFEST = "textkin.json"
 _ALIGNMENT = 64
 _HEADER, _ZIP64_FIELD, _PADDING_FIELD = 30, 20, 0xD935
+_END_RECORD, _COUNT_IN_END_RECORD = b"PK\5\6", 10
 
 
 def write_parts(path: str, manifest: dict[str, Any], parts: dict[str, Any]) -> None:
@@ -49,6 +51,8 @@ class IndexFile:
                 content = (
                     mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_COPY) if is_mapped else bytearray(stream.read())
                 )
+            if len(members) != _member_count(content):
+                raise ValueError("its list of parts is incomplete")
             self._parts = {
                 member.filename: (_content_of(memoryview(content), member), member.CRC) for member in members
             }
@@ -72,7 +76,7 @@ class IndexFile:
 
     def damaged(self, cause: object) -> TextkinError:
         return TextkinError(
-            f"{self.path} is damaged, or is no textkin index ({cause}). Delete it and run textkin index again."
+            f"{self.path} is damaged, or is no textkin index ({cause}). Delete it and run {command('index')} again."
         )
 
     def __contains__(self, name: str) -> bool:
@@ -92,7 +96,17 @@ class IndexFile:
         return np.frombuffer(content[header.tell() :], dtype).reshape(shape)
 
 
+def _member_count(file: mmap.mmap | bytearray) -> int:
+    """As the zip's end record states it. A damaged length in the directory makes zipfile pass over members."""
+    return struct.unpack_from("<H", file, file.rfind(_END_RECORD) + _COUNT_IN_END_RECORD)[0]
+
+
 def _content_of(file: memoryview, member: zipfile.ZipInfo) -> memoryview:
-    name, extra = struct.unpack_from("<HH", file, member.header_offset + _HEADER - 4)
-    start = member.header_offset + _HEADER + name + extra
+    name_start = member.header_offset + _HEADER
+    name_length, extra_length = struct.unpack_from("<HH", file, name_start - 4)
+    name_end = name_start + name_length
+    # No checksum covers a name, but a zip holds each twice: in its directory, and before the content.
+    if file[name_start:name_end] != member.filename.encode():
+        raise ValueError(f"the part {member.filename!r} has two names")
+    start = name_end + extra_length
     return file[start : start + member.file_size]

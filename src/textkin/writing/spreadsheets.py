@@ -1,5 +1,6 @@
 """XLSX and Parquet."""
 
+import io
 from collections.abc import Iterable
 from itertools import chain
 from typing import Any, BinaryIO
@@ -16,9 +17,12 @@ MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 1_048_575, 16_384, 32_767
 def write_xlsx(sheets: dict[str, pd.DataFrame], stream: BinaryIO) -> None:
     import xlsxwriter
 
-    with xlsxwriter.Workbook(stream, {"in_memory": True, "nan_inf_to_errors": True}) as book:
+    # If a write of its own fails, XlsxWriter wraps the OSError and leaves a zip open on the stream.
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True, "nan_inf_to_errors": True}) as book:
         for name, frame in sheets.items():
             _fill(book.add_worksheet(name), frame, book.add_format({"bold": True}))
+    stream.write(content.getbuffer())
 
 
 def _fill(sheet: Any, frame: pd.DataFrame, bold: Any) -> None:
