@@ -3,6 +3,7 @@ import random
 import pytest
 from helpers import texts_of
 from lxml import etree
+from test_formats import zipped
 
 import textkin as tk
 
@@ -151,6 +152,61 @@ def test_html(folder):
     assert text_of(top, select="//li") == "three four"
     assert tk.read(top).metadata.iloc[0].to_dict() == {"title": "T & U", "tags": ["a", "b c"]}
     assert text_of(folder({"a.html": "<div>side</div><main><p>only</p></main>"})) == "only"
+
+
+def lines_of(source, **settings):
+    (text,) = tk.read(source, **settings).texts()
+    return text.splitlines()
+
+
+@pytest.mark.parametrize(
+    ("page", "lines"),
+    [
+        ("<div>one<p>two</p>three<br>four</div>", ["one", "two", "three", "four"]),
+        ("<p>\n  one \n\t two  <i>  three</i>\n</p>", ["one two  three"]),
+        ("<p>beau-\n  tiful <i>beau¬</i>\ntiful beau&shy;\ntiful", ["beautiful beautiful beautiful"]),
+        ("<p>Anglo-\nSaxon dash -\non day-<p>night", ["Anglo- Saxon dash - on day-", "night"]),
+        ("<p>l<del>i</del>ove <ruby>漢<rt>kan</rt></ruby>字<aside><p>side</p></aside>", ["love 漢字"]),
+        ("<p>one<o:p>two</o:p>th<me@example.org>ree", ["one", "two", "three"]),
+        ("<p>a\x01b &amp;lt;", ["a\ufffdb &lt;"]),
+    ],
+)
+def test_html_has_a_line_for_each_block(folder, page, lines):
+    assert lines_of(folder({"a.html": page})) == lines
+
+
+def test_select_reaches_into_skipped_html(folder):
+    top = folder({"a.html": "<nav>menu<b>one</b></nav><p>other<b>two<del>no</del></b>"})
+    assert lines_of(top, select="//b") == ["one", "two"]
+
+
+def test_docx_has_a_line_for_each_paragraph(folder):
+    body = """<t>stray</t><p><r><t>W</t></r> <r><t>ell</t><noBreakHyphen/><t>read</t><tab/><instrText>PAGE</instrText></r>
+    <del><r><t>cut</t></r></del><ins><r><t>added</t></r></ins><r><p><r><t>box</t></r></p><t>after</t></r></p>"""
+    top = folder({"a.docx": zipped({"word/document.xml": f"<document xmlns='w'>{body}</document>"})})
+    assert lines_of(top) == ["Well-read added", "box", "after"]
+
+
+LOCKED_BOOK = {
+    "META-INF/container.xml": "<rootfile full-path='package.opf'/>",
+    "META-INF/encryption.xml": "<CipherReference URI='one.xhtml'/>",
+    "package.opf": "<package><item id='1' href='one.xhtml'/><itemref idref='1'/></package>",
+}
+
+
+@pytest.mark.parametrize(
+    ("files", "select", "keyword", "flag"),
+    [
+        ({"a.html": "<div>" * 3000}, "//p", "give skip_bad=True", "give --skip-bad"),
+        ({"a.epub": zipped(LOCKED_BOOK)}, "//p", "give skip_bad=True", "give --skip-bad"),
+        ({"a.html": "<p>word"}, "//[", "`select` //", "--select //"),
+    ],
+)
+def test_advice_names_a_setting_as_it_is_typed(folder, cli, files, select, keyword, flag):
+    top = folder(files)
+    with pytest.raises(tk.TextkinError, match=keyword):
+        tk.count(top, select=select)
+    assert flag in cli("count", top, "--select", select).err
 
 
 @pytest.mark.parametrize(

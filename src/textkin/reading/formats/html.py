@@ -6,22 +6,36 @@ from typing import Any
 from lxml import etree
 
 from textkin.core.errors import TextkinError
-from textkin.core.recipe import Recipe
+from textkin.core.settings import Reading
+from textkin.core.wording import option
 from textkin.reading.content import Content
 from textkin.reading.decoding import decode
 from textkin.reading.files import File
-from textkin.reading.formats.markup import BLOCK, CHOSEN, DEEPEST, INLINE, SKIP, Roles
-from textkin.reading.formats.xml import extra_fields, first_string, search, serialized, string_of
+from textkin.reading.formats.markup import DEEPEST
+from textkin.reading.formats.paragraphs import BLOCK_EDGE, INLINE_EDGE, as_lines
+from textkin.reading.formats.xml import extra_fields, first_string, search, string_of
 
-_ROLES = Roles.of(
-    {
-        INLINE: """a abbr b bdi bdo big cite code data dfn em font i ins kbd mark q s samp small span strong sub sup
-            time tt u var wbr ruby""",
-        INLINE | SKIP: "del rt rp",
-        BLOCK | SKIP: "head script style noscript template nav aside footer button select svg iframe",
-        BLOCK | CHOSEN: "textkin-chosen",
-    }
-)
+_CHOSEN = "textkin-chosen"  # the name given to what `select` finds, which is read even inside a skipped element
+_STYLESHEET = f"""
+<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">
+  <output method="text" encoding="utf-8"/>
+  <param name="only_chosen"/>
+  <template match="/">
+    <apply-templates select="*[$only_chosen]" mode="skipping"/>
+    <apply-templates select="*[not($only_chosen)]/node()"/>
+  </template>
+
+  <template match="*">{BLOCK_EDGE}<apply-templates/>{BLOCK_EDGE}</template>
+  <template match="a|abbr|b|bdi|bdo|big|cite|code|data|dfn|em|font|i|ins|kbd|mark|q|ruby|s|samp|small|span|strong
+    |sub|sup|time|tt|u|var|wbr">{INLINE_EDGE}<apply-templates/>{INLINE_EDGE}</template>
+  <template match="aside|button|footer|head|iframe|nav|noscript|script|select|style|svg
+    |template">{BLOCK_EDGE}<apply-templates select="*" mode="skipping"/></template>
+  <template match="del|rp|rt"><apply-templates select="*" mode="skipping"/>{INLINE_EDGE}</template>
+
+  <template match="*" mode="skipping"><apply-templates select="*" mode="skipping"/></template>
+  <template match="{_CHOSEN}" mode="skipping"><apply-templates/>{BLOCK_EDGE}</template>
+</stylesheet>"""
+_marked_text = etree.XSLT(etree.XML(_STYLESHEET))
 _META = {
     "author": ("author", "dc.creator", "article:author"),
     "date": ("article:published_time", "date", "dc.date"),
@@ -29,44 +43,47 @@ _META = {
 }
 
 
-def read_html(file: File, recipe: Recipe) -> Content:
-    decoded = decode(file.read(), file.path, recipe.encoding, is_html=True)
+def read_html(file: File, reading: Reading) -> Content:
+    decoded = decode(file.read(), file.path, reading.encoding, is_html=True)
     root = parse_html(decoded.utf8, file.path)
-    fields = _head(root) | extra_fields(root, recipe.field)
-    if not recipe.select:
+    fields = _head(root) | extra_fields(root, reading.field)
+    if not reading.select:
         return Content(text_of(_main(root)), fields, decoded.encoding)
-    found = search(root, recipe.select, "--select")
+    found = search(root, reading.select, option("select"))
     if any(isinstance(node, str) for node in found):
         return Content("\n".join(map(string_of, found)).encode(), fields, decoded.encoding)
     for element in found:
-        element.tag = "textkin-chosen"
-    return Content(_ROLES.text(_markup(root)), fields, decoded.encoding)
+        element.tag = _CHOSEN
+    return Content(text_of(root, only_chosen=True), fields, decoded.encoding)
 
 
 def parse_html(utf8: bytes, origin: str) -> Any:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(utf8, parser) if utf8.strip() else None
     if any("depth" in entry.message for entry in parser.error_log):
-        raise TextkinError(f"{origin} nests elements more than {DEEPEST} deep. Mend it, or give --skip-bad.")
+        raise TextkinError(
+            f"{origin} nests elements more than {DEEPEST} deep. Mend it, or give {option('skip_bad', True)}."
+        )
     return etree.Element("html") if root is None else root
 
 
-def text_of(element: Any) -> bytes:
-    return _ROLES.text(_markup(element), from_the_start=True)
+def text_of(root: Any, only_chosen: bool = False) -> bytes:
+    etree.strip_elements(root, "script", "style", with_tail=False)
+    for element in root.iter():
+        if not element.tag.isalnum():
+            element.tag = _plain_name(element.tag)
+    return as_lines(bytes(_marked_text(root, only_chosen="true()" if only_chosen else "false()")))
 
 
 def text_of_fragment(fragment: str, origin: str) -> bytes:
     return text_of(parse_html(b"<body>" + fragment.encode(errors="replace"), origin))
 
 
-def _markup(root: Any) -> bytes:
-    """HTML allows names and raw text that XML does not, and the walk relies on there being none."""
-    etree.strip_elements(root, "script", "style", with_tail=False)
-    for element in root.iter():
-        if not isinstance(element.tag, str) or not re.fullmatch(r"[A-Za-z][\w:.-]*", element.tag):
-            element.tag = "span"
-        element.attrib.clear()
-    return serialized(root)
+def _plain_name(tag: str) -> str:
+    """Word's <o:p> is a <p>. Something like <name@example.org> is no element, and parts no words."""
+    if not re.fullmatch(r"[A-Za-z][\w:.-]*", tag):
+        return "span"
+    return tag.rpartition(":")[2] or "div"
 
 
 def _main(root: Any) -> Any:
