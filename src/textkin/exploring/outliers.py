@@ -144,7 +144,9 @@ def _more_and_less(
     weights = np.stack([dense_row(space.weights, row), centroid])
     parts = space.encoder.explain(measure, weights, distance)[1]
     sizes = np.linalg.norm(weights, axis=1, keepdims=True) if measure.is_cosine else np.ones((2, 1))
-    excess = np.subtract(*(weights / np.where(sizes > 0, sizes, 1))) * ~np.isclose(weights[0], weights[1], rtol=1e-9, atol=0)
+    excess = np.subtract(*(weights / np.where(sizes > 0, sizes, 1))) * ~np.isclose(
+        weights[0], weights[1], rtol=1e-9, atol=0
+    )
     return _top_terms(space.encoder.terms, parts * (excess > 0)), _top_terms(space.encoder.terms, parts * (excess < 0))
 
 

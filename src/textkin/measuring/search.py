@@ -13,7 +13,7 @@ from textkin.measuring.remote import is_remote, over_blocks
 from textkin.measuring.steps import Rows
 from textkin.measuring.tiles import is_symmetric, sweep
 
-_SPARE = 2  # candidates kept beyond k, so that float32 can prove that it missed none
+_SPARE = 3  # candidates kept beyond k, so that float32 can prove that it missed none
 _WORTH_SCREENING = 2**20  # pairs
 
 

@@ -134,7 +134,8 @@ class _Tiles:
             alone = arrays.row_squares(matrix)
         if is_common is None:
             return _Side(matrix, None, alone)
-        common, rare = (matrix[:, np.flatnonzero(chosen)] for chosen in (is_common, ~is_common))
+        threads = self._measure.running.threads if matrix.nnz > _SMALL_JOB // 32 else 1
+        common, rare = map_blocks(lambda kept: matrix[:, np.flatnonzero(kept)], [is_common, ~is_common], "", threads)
         if kernel != Kernel.PRODUCT and rare.nnz:
             added = np.empty(rare.nnz)
             self._loops.terms(rare.data, np.zeros(rare.nnz), self._measure.p, added)
