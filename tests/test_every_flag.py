@@ -45,12 +45,16 @@ SHARED = {
     "select": ("tei", "", "//l"),
     "field": ("tei", "--where shelf=low", "shelf=//classCode"),
     "word_form": ("tei", "", "lemma"),
+    "footnotes": ("tei", "", ""),
+    "join_pages": ("paged", "", ""),
+    "lemmas": ("texts", "--language en", ""),
+    "spelling": ("texts", "", "spelling.csv"),
     "skip_bad": ("spoiled", "", ""),
     "features": ("texts", "", "chars"),
     "tokens": ("texts", "", "whitespace"),
     "token_pattern": ("texts", "", r"\w{4,}"),
     "ngram": ("texts", "", "2"),
-    "language": ("texts", "", "fr"),
+    "language": ("texts", "", "en"),
     "stop_words": ("texts", "", "en"),
     "stem": ("texts", "--language en", ""),
     "keep_case": ("texts", "", ""),
@@ -87,6 +91,8 @@ OWN = {
     "centroid": ("texts", "--by author", "Bob"),
     "centroids": ("texts", "--color author", ""),
     "clusters": ("texts", "", "2"),
+    "collocates": ("texts", "", "3"),
+    "regex": ("texts walk.", "", ""),
     "color": ("texts", "", "author"),
     "culling": ("texts", "", "100"),
     "draws": ("texts", "", "3"),
@@ -141,6 +147,7 @@ SPECIAL = {
     "explain drop_remainder": ("texts Ann_0#1 Bob_1#1", "--chunk 170", ""),
     "kwic keep_case": ("texts The", "", ""),
     "network tokens": ("texts", "--mfw 12 --metric burrows", "whitespace"),
+    "network drop_numbers": ("texts", "--mfw 12 --metric burrows", ""),
     "related drop_numbers": ("texts", "--stop-words en", ""),
     "show chunk": ("texts Ann_0#1", "", "70"),
     "show drop_remainder": ("texts Ann_0#1", "--chunk 170", ""),
@@ -158,7 +165,7 @@ def corpus(folder, tmp_path, monkeypatch):
     """Twelve texts by three authors, with something in them for every flag."""
     random, habits = np.random.default_rng(0), {}
     files = {"new.txt": "the ship walks", "skipping.toml": "skip_lines = 3", "spoiled/bad.json": "{"}
-    files |= {"nested/a/0.txt": "one", "nested/b/0.txt": "two"}
+    files |= {"spelling.csv": "walked,walks\nof,the", "nested/a/0.txt": "one", "nested/b/0.txt": "two"}
     facts, twice, table = ["id,shelf,year,patron"], ["id,other,shelf"], ["id,text,summary,tags"]
     ids = [f"{author}_{number}" for author in ("Ann", "Bob", "Cat") for number in range(4)]
     for place, id in enumerate(ids):
@@ -167,10 +174,11 @@ def corpus(folder, tmp_path, monkeypatch):
         lines = [" ".join(random.choice(WORDS, 20, p=odds / odds.sum())) for _ in range(10)]
         shelf = "high" if place % 4 == 3 else "low"
         files[f"texts/{id}.txt"] = files[f"spoiled/{id}.txt"] = "\n".join(lines)
+        files |= {f"paged/{id}/1.txt": "\n".join(lines[:5]), f"paged/{id}/2.txt": "\n".join(lines[5:])}
         verse = "".join(f"<l>{line}</l>" for line in lines[:6]).replace("the", '<w lemma="walks on">the</w>')
         files[f"tei/{id}.xml"] = (
             f"<TEI><teiHeader><classCode>{shelf}</classCode></teiHeader>"
-            f"<text><body>{verse}<p>{' '.join(lines[6:])}</p></body></text></TEI>"
+            f"<text><body>{verse}<note>{lines[0]} walks</note><p>{' '.join(lines[6:])}</p></body></text></TEI>"
         )
         facts.append(f"{id},{shelf},{1800 + place},{['Ann', 'Bob'][place % 2]}")
         twice.append(f"{id},{ids[place ^ 1 if place % 4 > 1 else place]},{shelf}")

@@ -36,7 +36,9 @@ def run_kernel(tmp_path):
     """Call a kernel in a new process, which prints the result and how often the disk cache served."""
 
     def run(factor=2, largest_file=None):
-        (tmp_path / "sample.py").write_text(KERNEL.format(factor=factor))
+        sample, source = tmp_path / "sample.py", KERNEL.format(factor=factor)
+        if not sample.exists() or sample.read_text() != source:  # older releases of Numba go by the file's time
+            sample.write_text(source)
         code = "from sample import scaled; print(scaled(21), scaled.stats.cache_hits.total())"
         environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
         return run_python(code, largest_file, cwd=tmp_path, env=environment)

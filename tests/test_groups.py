@@ -100,7 +100,7 @@ def test_keywords_equal_scipy():
 
 def test_the_french_plays(data, cli):
     rules = [data("theatre-classique"), "--select", "//l|//p", "--min-count", 2, "--weight", "count", "--by", "genre"]
-    rules += ["--where", "genre=Comédie,Tragédie,Tragi-comédie"]
+    rules += ["--tokens", "unicode", "--where", "genre=Comédie,Tragédie,Tragi-comédie"]
     found = json.loads(cli("groups", *rules, "--format", "json").out)
     comedy, tragicomedy, _ = found["centroid_distances"]
     assert found["agreement"] == pytest.approx(0.87, abs=0.01)

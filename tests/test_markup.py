@@ -37,6 +37,17 @@ def text_of(source, **settings):
         ("<p>ne<g ref='char:EOLhyphen'/>cessary ne∣cessary</p>", "necessary necessary"),
         ("<p>one<lb/>two Anglo-<lb/>Saxon well-known dash -<lb/>on</p>", "one two Anglo- Saxon well-known dash - on"),
         ("<l>day-</l><l>night</l>", "day- night"),
+        (
+            "<p><app><rdg>no</rdg><rdgGrp><rdg>no</rdg><lem>yes</lem></rdgGrp></app> <app><note>no</note><rdg>one</rdg></app></p>",
+            "yes one",
+        ),
+        (
+            "<p><expan>O<ex>ur</ex> <hi>Lady</hi></expan> w<subst><del>a</del> <add>o</add></subst>rd</p>",
+            "Our Lady word",
+        ),
+        ("<p><w>is</w> <w join='left'>n't</w><w join='right'>to</w>\n<w>day</w><w>here</w></p>", "isn't today here"),
+        ("<p><forename>Ann</forename><surname>Vale</surname>'s <country>Spain</country>'s</p>", "Ann Vale's Spain's"),
+        ("<u>yes</u><u>no</u>", "yes no"),
         ("<p>l<choice>\n<sic>i</sic>\n<corr>o</corr>\n</choice>ve</p>", "love"),
         ("<p><app><rdg>a</rdg><lem>b</lem></app> <subst><del>c</del> <add>d</add></subst></p>", "b d"),
         ("<sp><speaker>KING</speaker><p>Go.<note>gloss <p>deep</p></note>Now</p></sp>", "Go. Now"),
@@ -164,7 +175,7 @@ def lines_of(source, **settings):
     [
         ("<div>one<p>two</p>three<br>four</div>", ["one", "two", "three", "four"]),
         ("<p>\n  one \n\t two  <i>  three</i>\n</p>", ["one two  three"]),
-        ("<p>beau-\n  tiful <i>beau¬</i>\ntiful beau&shy;\ntiful", ["beautiful beautiful beautiful"]),
+        ("<p>well-\n  known <i>beau¬</i>\ntiful beau&shy;\ntiful", ["well- known beautiful beautiful"]),
         ("<p>Anglo-\nSaxon dash -\non day-<p>night", ["Anglo- Saxon dash - on day-", "night"]),
         ("<p>l<del>i</del>ove <ruby>漢<rt>kan</rt></ruby>字<aside><p>side</p></aside>", ["love 漢字"]),
         ("<p>one<o:p>two</o:p>th<me@example.org>ree", ["one", "two", "three"]),
@@ -248,3 +259,31 @@ def test_one_book_in_two_kinds_of_tei(data):
     assert plain.terms == tokenized.terms
     assert plain.metadata["year"].item() == 1666
     assert "especial" in tk.count(sources["tokenized"], word_form="lemma").terms
+
+
+@pytest.mark.parametrize(
+    ("sources", "year"),
+    [
+        ("<bibl type='digitalSource'><date>2004</date></bibl><bibl type='firstEdition'><date>1861</date></bibl>", 1861),
+        ("<bibl type='digitalSource'><date>2004</date></bibl><bibl type='printSource'><date>1930</date></bibl>", None),
+        ("<listEvent><event type='print' when='1790'/><event type='premiere' when='1787'/></listEvent>", 1787),
+        ("<bibl><date notBefore='1702' notAfter='1704'/></bibl>", 1702),
+        ("<biblFull><author>Vale, <date>1590-1650</date></author><date>1640</date></biblFull>", 1640),
+        ("", None),
+    ],
+)
+def test_the_year_is_the_works_or_none(folder, sources, year):
+    header = (
+        f"<fileDesc><publicationStmt><date>2021</date></publicationStmt><sourceDesc>{sources}</sourceDesc></fileDesc>"
+    )
+    facts = tk.read(folder({"a.xml": f"<TEI><teiHeader>{header}</teiHeader><body>x</body></TEI>"})).metadata
+    assert (facts["year"].item() if "year" in facts else None) == year
+
+
+def test_a_tei_corpus_is_its_texts(folder):
+    one = "<TEI xml:id='{0}'><teiHeader><titleStmt><author>{0}</author></titleStmt></teiHeader><body>by {0}</body></TEI>".format
+    top = folder(
+        {"all.xml": f"<teiCorpus><teiHeader><author>Editor</author></teiHeader>{one('Marsh')}{one('Vale')}</teiCorpus>"}
+    )
+    assert texts_of(top) == {"Marsh": "by Marsh", "Vale": "by Vale"}
+    assert tk.read(top).metadata["author"].tolist() == ["Marsh", "Vale"]

@@ -35,6 +35,13 @@ def server():
             if self.path == "/slow":
                 time.sleep(1)
                 return
+            if self.path == "/caf%C3%A9/feed":
+                self.send_response(200)
+                self.send_header("Content-Type", "application/rss+xml; charset=iso-8859-2")
+                self.end_headers()
+                item = "<item><link>/a/</link><description>żółć</description></item>"
+                self.wfile.write(f"<rss><channel>{item}</channel></rss>".encode("iso-8859-2"))
+                return
             redirects = {"/moved": "/feed", "/elsewhere": "ftp://127.0.0.1:1/feed"}
             self.send_response(302 if self.path in redirects else 200 if self.path == "/feed" else 404)
             self.send_header("Location", redirects.get(self.path, ""))
@@ -48,6 +55,12 @@ def server():
         threading.Thread(target=httpd.serve_forever, args=(0.01,)).start()
         yield f"http://127.0.0.1:{httpd.server_port}"
         httpd.shutdown()
+
+
+def test_an_address_with_an_accent_and_a_servers_charset(server, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    corpus = tk.read(f"{server}/café/feed")
+    assert (corpus.text("a"), corpus.metadata["link"].item()) == ("żółć\n", f"{server}/a/")
 
 
 def test_a_feed_by_its_address(server, cli, monkeypatch):

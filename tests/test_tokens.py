@@ -80,7 +80,7 @@ def test_kwic_in_one_passage():
 
 def test_kwic_normalizes_each_character_a_few_times_at_most(monkeypatch):
     seen, normalize = [], characters.normalize
-    monkeypatch.setattr(characters, "normalize", lambda text: seen.append(len(text)) or normalize(text))
+    monkeypatch.setattr(characters, "normalize", lambda text, *how: seen.append(len(text)) or normalize(text, *how))
     text = "我们去学校…ｶﾞ" * 1500
     assert tk.kwic([text], "学校")["match"].tolist() == ["学校"] * 1500
     assert sum(seen) < 3 * len(text)

@@ -33,18 +33,18 @@ def icu_words(text):
 @pytest.mark.parametrize("seed", range(8))
 def test_words_are_those_of_icu_on_the_whole_text(seed):
     texts = random_texts(seed)
-    assert list(bags(tk.count(texts)).values()) == [Counter(icu_words(text)) for text in texts]
+    assert list(bags(tk.count(texts, tokens="unicode")).values()) == [Counter(icu_words(text)) for text in texts]
 
 
 def test_every_letter_that_skips_icu_agrees_with_it():
     letters = [chr(code) for code in range(0x2000) if unicodedata.category(chr(code))[0] in "LMN"]
     text = " ".join(f"a{letter}b {letter}{letter}1" for letter in letters if letter not in "İʼΣϹ\u0e33\u0eb3")
-    assert bag(text) == Counter(icu_words(text))
+    assert bag(text, tokens="unicode") == Counter(icu_words(text))
 
 
 def test_a_real_novel_agrees_with_icu(data):
     text = (data("polish-novels") / "balucki_burmistrz_1887.txt").read_text("utf-8-sig").replace("_", " ")
-    assert bag(text) == Counter(icu_words(text))
+    assert bag(text, tokens="unicode") == Counter(icu_words(text))
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_default_rules(text, words):
         ("l'amour d’un roi", {"language": "fr"}, "l amour d un roi"),
         ("Qu'aujourd'hui jusqu'à", {"language": "French"}, "qu aujourd'hui jusqu à"),
         ("dell'arte un'ora", {"language": "it"}, "dell arte un ora"),
-        ("l'amour", {}, "l'amour"),
+        ("l'amour", {"language": "en"}, "l'amour"),
         ("l'amour d'un roi", {"language": "fr", "stop_words": "fr"}, "amour roi"),
         ("new_york, e.g. 東京都 _a_", {"tokens": "whitespace"}, "new_york, e.g. 東京都 _a_"),
         ("don't b2b नदियाँ", {"tokens": "letters"}, "don t b b नदियाँ"),
@@ -157,7 +157,7 @@ def test_chunks_have_the_same_edges_whatever_is_counted():
 def test_batches_threads_and_a_full_cache_change_nothing(monkeypatch):
     texts = random_texts(3, 200)
     expected = tk.count(texts, ngram="1-2", threads=1)
-    monkeypatch.setattr("textkin.counting.count._BATCH_BYTES", 300)
+    monkeypatch.setattr("textkin.reading.batches.BATCH_BYTES", 300)
     monkeypatch.setattr(stream, "_PIECE_MEMORY", 500)
     counts = tk.count(texts, ngram="1-2", threads=4)
     assert counts.terms == expected.terms == sorted(expected.terms)

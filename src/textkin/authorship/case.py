@@ -22,6 +22,7 @@ from textkin.counting.count import Texts, as_counts, corpus_of, counted_alike
 from textkin.counting.counts import Counts
 from textkin.counting.stack import stack
 from textkin.exploring.labels import Labels, labels_of
+from textkin.exploring.spellings import same_names, similar_names
 from textkin.reading.corpus import Corpus
 from textkin.reading.files import is_source, recorded
 from textkin.reading.grid import find_name
@@ -105,10 +106,25 @@ def build_case(
     known = known[counts.take(known).by_id] if len(known) else known
     ran = replace(ran, size=len(known) + int(is_questioned.sum()))
     case = Case(counts, labels, known, np.flatnonzero(is_questioned), works, corpus, method, ran, named_as)
+    _require_distinct([labels.names[code] for code in case.candidates], labels.title)
     if len(case.candidates) < 2:
         names = listing([labels.names[code] for code in case.candidates]) or "none"
         raise TextkinError(f"At least two candidates are needed, and {labels.title} has {names}. Add texts by others.")
     return case
+
+
+def _require_distinct(names: list[str], title: str) -> None:
+    """One author under two names would compete with their own texts."""
+    if same := same_names(names):
+        spellings = "; ".join(" = ".join(map(repr, own)) for own in same[:8])
+        raise TextkinError(
+            f"These values of {title} look like one name: {spellings}. Spell each one way, in a table for "
+            f"{option('metadata')}."
+        )
+    if similar := similar_names(names):
+        notice(
+            f"These are taken as different candidates: {listing([' and '.join(map(repr, own)) for own in similar])}."
+        )
 
 
 def _with_stylo_authors(metadata: pd.DataFrame) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from textkin.cli.job import Job, Shown
 from textkin.core.settings import Stage
 from textkin.core.wording import plural
 
+_COLLOCATES_SHOWN = 30
 BY_HELP = "A metadata column, or a condition such as 'year<1950'."
 BINS = Option(["--bins"], metavar="N,N", help="Cut a numeric column at these values, or at FIRST:LAST:STEP.")
 COLOR = Option(["--color", "--label", "color"], metavar="COLUMN", help=f"Color the texts. {BY_HELP}")
@@ -179,16 +180,23 @@ def keywords(job: Job, **options: object) -> Shown:
 
 @command(
     Stage.COUNTING,
-    "stories/ 'old ones'\nstories/ dream --stem --language en --only dagon",
+    "stories/ 'old ones'\nstories/ dream --stem --language en --only dagon\nstories/ 'dream*' --collocates 5",
     Option(["--only"], metavar="ID,ID", multiple=True, help="Look in these texts alone."),
     Option(["--width"], metavar="N", type=int, help="Characters on each side. 50 if not given."),
+    Option(["--regex"], is_flag=True, help="Take each word of the term as a regular expression."),
+    Option(["--collocates"], metavar="N", type=int, help="List the words that are drawn to within N words of it."),
     operands=["term"],
 )
 def kwic(job: Job, term: str, **options: object) -> Shown:
-    """Show a word or phrase in its context."""
+    """Show a word or phrase in its context. In a word, * stands for any letters and ? for one."""
     from rich.cells import cell_len
 
     table = job.run(tk.kwic, term=term, **options)
+    if "score" in table:
+        more = f"The first {_COLLOCATES_SHOWN} of {len(table):,}; --format csv has all." * (
+            len(table) > _COLLOCATES_SHOWN
+        )
+        return Shown(table, f"words near {term}", sections=[table.head(_COLLOCATES_SHOWN)], footer=more)
     width = max([cell_len(left) for left in table["left"]], default=0)
     context = [
         f"…{' ' * (width - cell_len(a))}{a}[{b}]{c}…" for a, b, c in table[["left", "match", "right"]].to_numpy()

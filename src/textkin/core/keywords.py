@@ -30,7 +30,7 @@ class _Threads(TypedDict, total=False):
 class _Reading(_Threads, total=False):
     metadata: "FilePath | pd.DataFrame | None"
     id_column: str | None
-    text_column: str | None
+    text_column: str | Iterable[str] | None
     name_pattern: str | None
     where: str | Iterable[str] | None
     skip_lines: int | None
@@ -38,6 +38,8 @@ class _Reading(_Threads, total=False):
     select: str | None
     field: str | Iterable[str] | None
     word_form: str | None
+    footnotes: bool | None
+    join_pages: bool | None
     skip_bad: bool | None
     recipe: "FilePath | Recipe | Mapping[str, object] | None"
     seed: int | None
@@ -52,6 +54,8 @@ class _WordRules(TypedDict, total=False):
     language: str | None
     stop_words: WordList | None
     stem: bool | None
+    lemmas: bool | None
+    spelling: FilePath | Mapping[str, str] | None
     keep_case: bool | None
     punctuation: bool | None
     drop_numbers: bool | None

@@ -26,6 +26,11 @@ def texts(value: Any) -> tuple[str, ...]:
     return (value,) if isinstance(value, str) else tuple(text(item) for item in value)
 
 
+def names(value: Any) -> str:
+    """One name, or several with commas between them."""
+    return ",".join(texts(value))
+
+
 def switch(value: Any) -> bool:
     if value not in (True, False):
         raise ValueError(f"is either True or False, not {value!r}.")
@@ -164,8 +169,18 @@ def word_list(value: Any) -> str | tuple[str, ...]:
     return tuple(sorted(map(str, value)) if isinstance(value, set | frozenset) else map(str, value))
 
 
+def spelling(value: Any) -> str | tuple[str, ...]:
+    """A file's name, or old and new forms with a tab between them."""
+    if isinstance(value, Mapping):
+        return tuple(f"{text(old)}\t{text(new)}" for old, new in value.items())
+    pairs = word_list(value)
+    if not isinstance(pairs, str) and not all(pair.count("\t") == 1 for pair in pairs):
+        raise ValueError("takes a file, or a dict from old forms to new ones.")
+    return pairs
+
+
 def file_or_frame(value: Any) -> Any:
-    return value if hasattr(value, "columns") else text(value)
+    return value if hasattr(value, "columns") or hasattr(value, "to_pandas") else text(value)
 
 
 def address_or_client(value: Any) -> Any:

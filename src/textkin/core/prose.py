@@ -8,6 +8,7 @@ from textkin.core.wording import listing
 
 _TOKENS = {
     "words": "split into words at Unicode word boundaries (ICU)",
+    "unicode": "split at Unicode word boundaries (ICU) alone",
     "letters": "split into runs of letters",
     "whitespace": "split at white space",
 }
@@ -18,12 +19,16 @@ _CLAUSES = {
     "text_column": "the texts were taken from the column {}",
     "select": "only the elements {} were read",
     "word_form": "words were read in their {} form",
+    "footnotes": "footnotes were read too",
+    "join_pages": "each folder of pages was one text",
     "skip_lines": "the first {} line(s) of each text were left out",
     "chunk": "texts were cut into passages of {} words",
     "drop_remainder": "the words after a text's last full passage were left out",
     "punctuation": "punctuation marks were counted",
     "drop_numbers": "numbers were left out",
+    "spelling": "old spellings ({}) were replaced",
     "stop_words": "stop words ({}) were removed",
+    "lemmas": "words were reduced to their lemmas (simplemma)",
     "stem": "words were reduced to Snowball stems",
     "mask": "words of {} letters or more and all digits were masked",
     "vocabulary": "terms were limited to a given list ({})",
@@ -61,4 +66,4 @@ def preparing(settings: Mapping[str, Any]) -> list[str]:
 
 
 def spelled(value: object) -> str:
-    return listing(value) if isinstance(value, list) else str(value)
+    return listing([str(each).replace("\t", " → ") for each in value]) if isinstance(value, list) else str(value)

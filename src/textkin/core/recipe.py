@@ -37,11 +37,11 @@ class Recipe(Reading, Counting, Selecting, Weighting, Measuring, Running):
 
     @cached_property
     def reading(self) -> Reading:
-        return self._part(Reading)
+        return dataclasses.replace(self._part(Reading), mends_words=self.counting.refines_words)
 
     @cached_property
     def counting(self) -> Counting:
-        return self._part(Counting)
+        return dataclasses.replace(self._part(Counting), edition=self.defaults.edition)
 
     @property
     def selecting(self) -> Selecting:

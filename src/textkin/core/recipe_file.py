@@ -21,7 +21,7 @@ from textkin.core.version import __version__
 from textkin.core.wording import listing, option, plural, suggestion
 
 FORMAT = 1
-_LIBRARIES = ("icu4py", "numba", "numpy", "pandas", "PyStemmer", "regex", "scipy", "stopwordsiso")
+_LIBRARIES = ("icu4py", "numba", "numpy", "pandas", "PyStemmer", "regex", "scipy", "simplemma", "stopwordsiso")
 _SECTIONS = ("format", "run", "settings", "implied", "versions", "sha256")
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from textkin.core import parsers
 from textkin.core.metrics import METRIC_ALIASES, METRICS
-from textkin.core.presets import PRESETS
+from textkin.core.presets import PRESETS, TODAY
 from textkin.core.weights import WEIGHTS
 from textkin.core.wording import option
 
@@ -68,12 +68,13 @@ class _Features:
 
 @dataclass(frozen=True, eq=False)
 class Reading(_Features):
+    mends_words: bool = True  # those that a line end broke in plain text; no setting: it follows the word rules
     metadata: "str | pd.DataFrame | None" = _declare(parsers.file_or_frame, "FILE",
         "A table of facts about the texts, joined by id.")
     id_column: str | None = _declare(parsers.text, "NAME",
         "The table column that holds the ids, where that is not plain.")
-    text_column: str | None = _declare(parsers.text, "NAME",
-        "The table column that holds the texts, where that is not plain.")
+    text_column: str | None = _declare(parsers.names, "NAME,NAME",
+        "The table column that holds the texts, where that is not plain; or several, as in title,abstract.")
     name_pattern: str | None = _declare(parsers.text, "PATTERN",
         "Take metadata from file names, as in '{author}_{title}_{year}'.")
     where: tuple[str, ...] = _declare(parsers.texts, "CONDITION",
@@ -87,25 +88,31 @@ class Reading(_Features):
         "The parts of XML or HTML to read, as in '//l|//p'.")
     field: tuple[str, ...] = _declare(parsers.texts, "NAME=XPATH",
         "Take metadata from XML or HTML, as in genre=//genre. May be repeated.", default=())
-    word_form: str | None = _declare(parsers.one_of(["original", "regularized", "lemma"]), "FORM",
-        "In TEI, read the original or regularized spelling, or each word's lemma.")
+    word_form: str | None = _declare(parsers.one_of(["original", "regularized", "lemma", "pos"]), "FORM",
+        "In TEI or CoNLL-U, read each word as original, regularized, its lemma, or pos: its part of speech.")
+    footnotes: bool = _switch("Read footnotes and endnotes too.")
+    join_pages: bool = _switch("Take each folder of pages as one text.")
     skip_bad: bool = _switch("Go on past files that cannot be read, and list them.")
 
 
 @dataclass(frozen=True, eq=False)
 class Counting(_Features):
-    tokens: str = _declare(parsers.one_of(["words", "letters", "whitespace"]), "MODE",
-        "What a word is: words (Unicode's rules, the default), letters (a run of them), "
+    edition: int = TODAY.edition  # of the word rules; no setting, but a stored file keeps its own
+    tokens: str = _declare(parsers.one_of(["words", "unicode", "letters", "whitespace"]), "MODE",
+        "What a word is: words (the default), unicode (Unicode's boundaries alone), letters (a run of them), "
         "or whitespace (whatever lies between spaces).", default="words")
     token_pattern: str | None = _declare(parsers.pattern, "REGEX",
         "A word is whatever matches this regular expression.")
     ngram: str = _declare(parsers.ngram_range, "N[-M]",
         "Count runs of N (to M) words or characters.", default="1")
     language: str | None = _declare(parsers.language, "LANG",
-        "The texts' language, such as en or fr: for stems, and to split l'amour in two.")
+        "The texts' language, such as en or fr: for stems and lemmas.")
     stop_words: str | tuple[str, ...] | None = _declare(parsers.word_list, "LANG_OR_FILE",
         "Leave out a language's function words, or the words in a file.")
     stem: bool = _switch("Count Snowball stems: walks and walked become walk. Needs a language.")
+    lemmas: bool = _switch("Count dictionary forms: went and gone become go. Needs a language.")
+    spelling: str | tuple[str, ...] | None = _declare(parsers.spelling, "FILE",
+        "Count old forms as new ones, by a file with a line such as selfe,self for each.")
     keep_case: bool = _switch("Keep The and the apart.")
     punctuation: bool = _switch("Count punctuation marks and symbols too.")
     drop_numbers: bool = _switch("Leave out numbers, such as 3.14, 12th and 1920s.")
@@ -120,15 +127,20 @@ class Counting(_Features):
         low, _, high = self.ngram.partition("-")
         return range(int(low), int(high or low) + 1)
 
+    @property
+    def refines_words(self) -> bool:
+        """Whether words are parted and folded as readers see them. The user's own segmentation is left as given."""
+        return self.edition > 1 and not self.token_pattern and self.tokens in ("words", "letters")
+
     def idle(self) -> dict[str, str]:
         """The settings that these others leave with nothing to do, and why."""
         kind = option("features", self.features)
         if self.features in ("tags", "columns"):
-            of_texts = [*names_of(Stage.COUNTING), "skip_lines", "select", "word_form"]
+            of_texts = [*names_of(Stage.COUNTING), "skip_lines", "select", "word_form", "footnotes"]
             return {name: f"{kind} does not look at the texts" for name in of_texts if name != "features"}
         idle = {}
         if self.features == "chars":
-            of_words = ["stop_words", "stem", "punctuation", "drop_numbers", "mask"]
+            of_words = ["stop_words", "stem", "lemmas", "spelling", "punctuation", "drop_numbers", "mask"]
             of_words += [] if self.chunk else ["tokens", "token_pattern"]  # passages are measured in words
             idle = dict.fromkeys(of_words, f"{kind} counts every character, and no words")
         if self.token_pattern:
@@ -198,7 +210,7 @@ SETTINGS = {
     each.name: Setting(stage, each.default, *each.metadata["declaration"])
     for stage, settings in zip(Stage, (Reading, Counting, Selecting, Weighting, Measuring, Running), strict=True)
     for each in dataclasses.fields(settings)
-    if (each.name, stage) != ("features", Stage.READING)
+    if each.metadata and (each.name, stage) != ("features", Stage.READING)
 }
 LOCAL = ("threads", "scheduler")  # these change no result, and are never saved
 CHUNKING = ("chunk", "drop_remainder")

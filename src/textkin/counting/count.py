@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Collection, Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from typing import Protocol, TypeAlias, Unpack, cast, runtime_checkable
 
@@ -11,7 +10,6 @@ import pandas as pd
 from scipy import sparse
 
 from textkin.core.arrays import Array, Matrix
-from textkin.core.blocks import map_blocks
 from textkin.core.door import door
 from textkin.core.errors import TextkinError
 from textkin.core.keywords import SelectingKeywords, Unparsed
@@ -26,16 +24,15 @@ from textkin.counting.remote import count_on_cluster
 from textkin.counting.selection import is_selective, select
 from textkin.counting.stored import index_path, open_index
 from textkin.counting.tags import as_tags, count_tags, wants_tags
-from textkin.counting.wordlists import stop_words, with_lists_inside
+from textkin.counting.wordlists import stop_words, with_lists_inside, with_spelling
+from textkin.reading.batches import BATCH_BYTES, map_texts
 from textkin.reading.corpus import Corpus
-from textkin.reading.documents import Document, batches
+from textkin.reading.documents import Document, batches, remarks_on
 from textkin.reading.ids import passage_id
 from textkin.reading.read import Readable, as_corpus, read_alike
+from textkin.reading.remarks import announce
 from textkin.reading.tags import tag_sets
 from textkin.tokenizing.tokens import words_of
-
-_BATCH_BYTES = 2**20
-_MANY_FILES = 100  # in a batch
 
 
 @runtime_checkable
@@ -133,7 +130,7 @@ def _shorter_than_a_passage(counts: Counts) -> list[str]:
     uncut = parents[~parents.duplicated(keep=False) & (counts.lengths > 0)]
     documents = [corpus.documents[row] for row in corpus.listed.index.get_indexer(uncut)]
     short = []
-    for batch in batches(documents, _BATCH_BYTES):
+    for batch in batches(documents, BATCH_BYTES):
         words = np.diff(words_of(counts.recipe.counting, *(each.utf8() for each in batch)).word_edges)
         short += [each.id for each, own in zip(batch, words, strict=True) if own < counts.recipe.chunk]
     return short
@@ -167,23 +164,21 @@ def count_corpus(corpus: Corpus) -> Counts:
         counts = count_on_cluster(corpus, count_corpus)
         starts = np.flatnonzero(counts.metadata["chunk"] == 1) if recipe.chunk else np.arange(len(counts))
         return counts_of(corpus, counts.terms, counts.matrix, counts.capitals, np.diff(starts, append=len(counts)))
-    stops = stop_words(recipe.counting)
-    per_thread, one_reader = threading.local(), threading.Lock()
+    rules, stops = with_spelling(recipe.counting), stop_words(recipe.counting)
+    per_thread = threading.local()
 
-    def count_batch(documents: Sequence[Document]) -> Tally:
+    def count_batch(_: Sequence[Document], texts: list[bytes]) -> Tally:
         if not hasattr(per_thread, "counter"):
-            per_thread.counter = Counter(recipe.counting, stops)
-        # Threads that each make many short system calls spend their time handing the GIL to and fro.
-        with one_reader if len(documents) > _MANY_FILES else nullcontext():
-            texts = [document.utf8() for document in documents]
+            per_thread.counter = Counter(rules, stops)
         return per_thread.counter.count(texts)
 
-    tallies = map_blocks(count_batch, batches(corpus.documents, _BATCH_BYTES), "Counting", recipe.threads)
+    tallies = map_texts(count_batch, corpus.documents, "Counting", recipe.threads)
     rows_per_text = np.concatenate([tally.rows_per_text for tally in tallies])
     return counts_of(corpus, *merge(tallies, recipe.threads), rows_per_text)
 
 
 def counts_of(corpus: Corpus, terms: list[str], matrix: Matrix, capitals: Matrix, rows_per_text: Array) -> Counts:
+    announce(remarks_on(corpus.documents))
     metadata = _chunk_metadata(corpus.metadata, rows_per_text) if corpus.recipe.chunk else corpus.metadata
     return Counts(matrix, terms, metadata, corpus.recipe, capitals, corpus.inputs, origin=corpus.itself)
 

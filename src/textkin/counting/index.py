@@ -21,7 +21,7 @@ from textkin.counting.counts import Counts
 from textkin.counting.index_file import IndexFile
 from textkin.counting.protect import protect
 from textkin.counting.stack import stack
-from textkin.counting.stored import counts_in, index_path, open_index, write_index
+from textkin.counting.stored import counts_in, index_path, open_index, restore, write_index
 from textkin.counting.wordlists import with_lists_inside
 from textkin.reading.corpus import Corpus
 from textkin.reading.documents import fingerprints
@@ -31,7 +31,7 @@ from textkin.reading.own_output import starts_an_index
 from textkin.reading.read import Readable, as_corpus
 
 _LISTING_ONLY = ("metadata", "where", "name_pattern", "skip_bad")  # these change no text's counts
-_SHAPING = ("textkin", "icu4py", "PyStemmer", "regex", "stopwordsiso")
+_SHAPING = ("textkin", "icu4py", "PyStemmer", "regex", "simplemma", "stopwordsiso")
 
 
 @door(Stage.MEASURING)
@@ -134,8 +134,7 @@ def _updated(file: IndexFile, corpus: Corpus, prints: Array) -> Counts:
         & corpus.listed.index.isin(parents)
     )
     for row in np.flatnonzero(is_kept).tolist():
-        document = corpus.documents[row]
-        document.fields, document.encoding = texts["headers"].get(document.id, {}), texts["encodings"][before[row]]
+        restore(corpus.documents[row], texts, texts["encodings"][before[row]])
     owners = corpus.listed.index.get_indexer(parents)  # each row's document
     rows = np.flatnonzero((owners >= 0) & is_kept[owners])
     parts, owners = [old.take(rows)], owners[rows]

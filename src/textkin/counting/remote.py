@@ -35,8 +35,8 @@ def count_on_cluster(corpus: Corpus, count: Callable[[Corpus], Counts]) -> Count
     ]
     results = dict(cluster.run(operator.call, pieces, [(0, number + 1) for number in range(len(shares))], "Counting"))
     for number, share in enumerate(shares):
-        for document, (fields, encoding) in zip(share, results[0, number + 1][1], strict=True):
-            document.fields, document.encoding = fields, encoding
+        for document, noted in zip(share, results[0, number + 1][1], strict=True):
+            document.fields, document.encoding, document.notes = noted
     return stack([results[task][0] for task in sorted(results)])
 
 
@@ -57,4 +57,4 @@ def _count_share(
     numbered = pd.DataFrame(index=id_index([str(number) for number in np.arange(len(documents))]))
     counts = count(Corpus(numbered, recipe, documents))
     bare = replace(counts, metadata=counts.metadata[["chunk"] if counts.recipe.chunk else []], origin=None)
-    return bare, [(each.fields, each.encoding) for each in documents]
+    return bare, [(each.fields, each.encoding, each.notes) for each in documents]

@@ -15,7 +15,7 @@ from textkin.core.arrays import Array, Matrix, narrowed
 from textkin.core.errors import AlreadyDone, NewerFormat, TextkinError
 from textkin.core.inputs import Inputs
 from textkin.core.keywords import Unparsed
-from textkin.core.notices import silenced
+from textkin.core.notices import notice, silenced
 from textkin.core.recipe import InMemory, Recipe
 from textkin.core.recipe_file import defaults_of, relative_path, resolved_path, versions
 from textkin.core.settings import LOCAL
@@ -24,15 +24,17 @@ from textkin.counting.counts import Counts
 from textkin.counting.index_file import IndexFile, write_parts
 from textkin.counting.tags import as_tags, wants_tags
 from textkin.counting.wordlists import with_lists_inside
-from textkin.reading.corpus import Corpus, Remark
-from textkin.reading.documents import fingerprints
+from textkin.reading.corpus import Corpus
+from textkin.reading.documents import Document, fingerprints, remarks_on
 from textkin.reading.files import Source, one_file
 from textkin.reading.formats.catalog import HEAD_BYTES
 from textkin.reading.metadata import join, overlay
 from textkin.reading.own_output import starts_an_index
 from textkin.reading.read import metadata_table, read_by
+from textkin.reading.remarks import OF_LISTING, Note, Remark, notices_of
 
 SUFFIX = ".textkin"
+_COUNTING_LISTS = ("stop_words", "spelling")
 _JOINING = ("metadata", "id_column")
 
 
@@ -50,7 +52,7 @@ def write_index(counts: Counts, path: str, prints: Array | None = None) -> None:
     parts = {"terms.json": counts.terms, "metadata.json": _as_json(counts.metadata), **_arrays("counts", counts.matrix)}
     if counts.capitals is not None:
         parts["capitals.npy"] = narrowed(counts.capitals.data)
-    folder, sources = os.path.dirname(os.path.realpath(path)), []
+    folder, sources, notices = os.path.dirname(os.path.realpath(path)), [], []
     with silenced():
         corpus = counts.corpus
     if corpus is not None:
@@ -58,31 +60,37 @@ def write_index(counts: Counts, path: str, prints: Array | None = None) -> None:
         documents = corpus.documents
         headers = {each.id: each.fields for each in documents if each.fields}
         texts = {"ids": corpus.ids, "encodings": [each.encoding for each in documents], "headers": headers}
-        parts |= {"texts.json": texts | {"remarks": corpus.remarks}}
+        notes = {each.id: each.notes for each in documents if each.notes}
+        parts |= {"texts.json": texts | {"remarks": corpus.remarks, "notes": notes}}
+        notices = notices_of(
+            [*(each for each in corpus.remarks if each.kind not in OF_LISTING), *remarks_on(documents)]
+        )
         parts["fingerprints.npy"] = fingerprints(documents, counts.recipe.threads) if prints is None else prints
     files = [relative_path(each, folder) for each in dict.fromkeys(counts.ran.references)]
     manifest = {"settings": settings, "sources": sources, "files": files, "versions": versions(recipe.defaults)}
-    write_parts(path, manifest, parts)
+    write_parts(path, manifest | {"notices": notices}, parts)
 
 
 def open_index(path: str, settings: Unparsed) -> Counts:
     file = IndexFile(one_file(path).path)
     counts = counts_in(file)
+    for sentence in file.manifest.get("notices", ()):
+        notice(sentence)
     if wants_tags(settings):
         counts = as_tags(counts)
     if settings.get("metadata") is not None:
         counts = _with_metadata(counts, Recipe().updated({name: settings.get(name) for name in _JOINING}))
-    lists = with_lists_inside(Recipe().updated({"stop_words": settings.get("stop_words")}))
+    typed = Recipe().updated({name: settings.get(name) for name in _COUNTING_LISTS})
+    lists = {name: getattr(with_lists_inside(typed), name) for name in _COUNTING_LISTS}
     taken = ["metadata", "skip_bad", *(_JOINING if "metadata" in settings else [])]
     try:
-        counts = counts.updated({**settings, **dict.fromkeys(taken), "stop_words": lists.stop_words})
+        counts = counts.updated({**settings, **dict.fromkeys(taken), **lists})
     except AlreadyDone as error:
         raise TextkinError(
             f"{option(error.name)} would need recounting, and {file.path} was counted without this setting. "
             f"Run {command('index')} with it."
         ) from None
-    word_lists = Recipe().updated({"stop_words": settings.get("stop_words")}).files().values()
-    return replace(counts, inputs=counts.inputs.beside(Inputs(others=list(word_lists))))
+    return replace(counts, inputs=counts.inputs.beside(Inputs(others=list(typed.files().values()))))
 
 
 def counts_in(file: IndexFile) -> Counts:
@@ -156,8 +164,14 @@ class _Origin:
                 f"{advice}"
             )
         for document, encoding in zip(corpus.documents, texts["encodings"], strict=True):
-            document.fields, document.encoding = texts["headers"].get(document.id, {}), encoding
+            restore(document, texts, encoding)
         return replace(corpus, remarks=[Remark(*remark) for remark in texts["remarks"]])
+
+
+def restore(document: Document, texts: dict[str, Any], encoding: str | None) -> None:
+    """Give a document what was noted when it was read for the index."""
+    document.fields, document.encoding = texts["headers"].get(document.id, {}), encoding
+    document.notes = tuple(Note(*note) for note in texts.get("notes", {}).get(document.id, ()))
 
 
 def _with_metadata(counts: Counts, recipe: Recipe) -> Counts:

@@ -10,11 +10,12 @@ import numpy as np
 
 from textkin.core.errors import TextkinError
 from textkin.core.languages import LANGUAGES, language_code
+from textkin.core.notices import notice
 from textkin.core.recipe import Recipe
 from textkin.core.settings import Counting, file_named_by
 from textkin.core.wording import option, suggestion
 from textkin.counting.counts import Counts
-from textkin.counting.function_words import ENGLISH, ENGLISH_FILLERS
+from textkin.counting.function_words import ENGLISH_FILLERS, function_words
 from textkin.reading.decoding import decode
 from textkin.reading.files import one_file
 from textkin.reading.grid import folded
@@ -27,18 +28,36 @@ def stop_words(rules: Counting) -> frozenset[str]:
     if named is None:
         return frozenset()
     if isinstance(named, str) and not file_named_by(named) and not _looks_like_file(named):
-        listed = _of_language(named)
+        listed = _of_language(named, rules.edition)
+        _say_if_broad(named, rules.edition)
     else:
         listed = entries(named)
-    lexicon = Lexicon(replace(rules, stem=False, keep_case=False, punctuation=False))
+    lexicon = Lexicon(replace(with_spelling(rules), stem=False, lemmas=False, keep_case=False, punctuation=False))
     words = {word for terms in lexicon.analyze(listed) for word in terms}
     return frozenset(words | {entry for entry in listed if len(entry) == 1 and not entry.isalnum()})
 
 
 def with_lists_inside(recipe: Recipe) -> Recipe:
     """With each word list in place of its file's name, for a recipe that goes where the file may not be."""
-    lists: dict[str, Any] = {name: tuple(entries(path)) for name, path in recipe.files().items() if name != "metadata"}
-    return replace(recipe, **lists)
+    files = {name: path for name, path in recipe.files().items() if name not in ("metadata", "spelling")}
+    lists: dict[str, Any] = {name: tuple(entries(path)) for name, path in files.items()}
+    return replace(recipe, spelling=with_spelling(recipe.counting).spelling, **lists)
+
+
+def with_spelling(rules: Counting) -> Counting:
+    """With the pairs of a spelling file in place of its name, as a tokenizer needs them."""
+    if not isinstance(rules.spelling, str):
+        return rules
+    file, pairs = one_file(rules.spelling), []
+    for number, line in enumerate(re.split(r"\r\n?|\n", decode(file.read(), file.path).text), 1):
+        cells = [cell for cell in re.split(r"\s*(?:[\t,;=]|-?>|→)\s*|\s+", line.replace('"', "").strip()) if cell]
+        if len(cells) == 2 and not line.startswith("#"):
+            pairs.append("\t".join(cells))
+        elif cells and not line.startswith(("#", "sep=")):
+            raise TextkinError(f"{file.path}, line {number}: write one old form and its new one, as in selfe,self.")
+    if not pairs:
+        raise TextkinError(f"{file.path} is empty. Write one old form and its new one on each line, as in selfe,self.")
+    return replace(rules, spelling=tuple(pairs))
 
 
 def likely_function_words(counts: Counts) -> tuple[str, frozenset[str]]:
@@ -49,10 +68,15 @@ def likely_function_words(counts: Counts) -> tuple[str, frozenset[str]]:
     if code not in stopwordsiso.langs():
         totals = counts.matrix.sum(axis=0)
         commonest = {counts.terms[column]: totals[column] for column in np.argsort(-totals, kind="stable")[:200]}
-        lists = {code: _of_language(code) for code in sorted(stopwordsiso.langs())}
+        lists = {code: _of_language(code, counts.recipe.counting.edition) for code in sorted(stopwordsiso.langs())}
         code = max(lists, key=lambda code: sum(commonest.get(word, 0) for word in lists[code]))
-    listed = [*_of_language(str(code)), *(ENGLISH_FILLERS.split() if code == "en" else ())]
-    return str(code), frozenset(term for terms in Lexicon(counts.recipe.counting).analyze(listed) for term in terms)
+    listed = [
+        *_of_language(str(code), counts.recipe.counting.edition),
+        *(ENGLISH_FILLERS.split() if code == "en" else ()),
+    ]
+    return str(code), frozenset(
+        term for terms in Lexicon(with_spelling(counts.recipe.counting)).analyze(listed) for term in terms
+    )
 
 
 def entries(named: str | Sequence[str]) -> list[str]:
@@ -76,10 +100,11 @@ def columns_of(listed: list[str], terms: Sequence[Any], rules: Counting) -> tupl
             [by_folded.get(folded(entry)) or by_folded.get(folded(entry).replace("^", "'"), entry)] for entry in listed
         ]
     elif rules.features == "chars":
-        spellings = [[normalize(e) if rules.keep_case else lower(normalize(e), rules.language)] for e in listed]
+        normal = [normalize(entry, refines=False) for entry in listed]
+        spellings = [[entry if rules.keep_case else lower(entry, rules.language)] for entry in normal]
     else:
         # stylo writes don't as don^t.
-        analyzed = Lexicon(rules).analyze([re.sub(r"\b\^\b", "'", entry) for entry in listed])
+        analyzed = Lexicon(with_spelling(rules)).analyze([re.sub(r"\b\^\b", "'", entry) for entry in listed])
         spellings = [[" ".join(parts)] if len(parts) in rules.ngram_sizes else parts for parts in analyzed]
     found, absent = [], []
     for entry, names in zip(listed, spellings, strict=True):
@@ -102,12 +127,20 @@ def _looks_like_file(named: str) -> bool:
     return "," not in named and bool(re.search(r"\w[/\\]\w|\.(txt|csv|tsv|lst)$", named, re.IGNORECASE))
 
 
-def _of_language(named: str) -> list[str]:
+def _say_if_broad(named: str, edition: int) -> None:
+    if edition > 1 and (code := language_code(named)) and code not in function_words():
+        notice(
+            f"textkin has no list of {LANGUAGES[code].title()} function words, and takes that of stopwords-iso, which "
+            f"may also hold nouns and verbs. For your own, give {option('stop_words')} a file."
+        )
+
+
+def _of_language(named: str, edition: int) -> list[str]:
     import stopwordsiso
 
     code = language_code(named)
-    if code == "en":
-        return ENGLISH.split()
+    if code == "en" or (edition > 1 and code in function_words()):
+        return function_words()[code]
     if code is None and "," in named:
         return entries(named)
     if code is None or not stopwordsiso.has_lang(code):
@@ -115,4 +148,5 @@ def _of_language(named: str) -> list[str]:
         raise TextkinError(
             f"{option('stop_words', named)} is no file, nor a language with a list. {suggestion(named, known)}"
         )
-    return sorted(stopwordsiso.stopwords(code))
+    # The words of a phrase are no function words for being in it.
+    return sorted(entry for entry in stopwordsiso.stopwords(code) if edition == 1 or not re.search(r"[\s-]", entry))

@@ -17,14 +17,18 @@ from textkin.core.notices import noticed, silenced
 from textkin.core.recipe import Recipe
 from textkin.core.results import labelled
 from textkin.core.settings import CHUNKING, Stage
-from textkin.core.wording import option, plural
+from textkin.core.wording import plural
 from textkin.counting.count import Texts, corpus_of, count_corpus, counted
 from textkin.counting.counts import Counts
+from textkin.exploring import suspicions
 from textkin.nearness.nearest import nearest_rows
-from textkin.reading.corpus import Corpus, Remark
+from textkin.reading.corpus import Corpus
+from textkin.reading.documents import remarks_on
 from textkin.reading.read import Readable, as_corpus
+from textkin.reading.remarks import Remark
 from textkin.weighting.weigh import fit
 
+_ROWS_SHOWN = 200
 SHORT_TOKENS, SHORT_SHARE = 20, 0.02  # very short: under this many tokens, or this share of the median
 NEAR_OVERLAP = 0.6  # near duplicates share this much of their three-word runs
 _CANDIDATES, _CANDIDATE_SIMILARITY = 5, 0.6
@@ -41,13 +45,22 @@ class Checkup:
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"table": self.findings, "documents": self.documents}
 
+    def _repr_html_(self) -> str:
+        facts = ", ".join(f"{name} {value:,.0f}" for name, value in self.summary.items() if not isinstance(value, dict))
+        found = (
+            self.findings.to_html(index=False, max_rows=_ROWS_SHOWN)
+            if len(self.findings)
+            else "<p>Nothing looks wrong.</p>"
+        )
+        return f"<p>{facts}</p>{found}"
+
     def __repr__(self) -> str:
         return f"<Checkup {self.summary}; {plural(len(self.findings), 'finding')}>"
 
 
 @door(Stage.COUNTING)
 def check(source: Texts, **settings: Unpack[CountingKeywords]) -> Checkup:
-    """Sizes and encodings, and the texts that are skipped, unreadable, empty, very short, duplicated or unmatched.
+    """Sizes and encodings, all that reading guessed or left out, and the texts, names and years that look wrong.
 
     Args:
         source: Anything that `count` takes. A file that cannot be read is listed, and stops nothing.
@@ -107,12 +120,9 @@ def _examine(corpus: Corpus, counts: Counts) -> tuple[dict[str, Any], pd.DataFra
             for id, length in zip(ids, lengths.tolist(), strict=True)
             if length < short or not length
         ]
-        remarks += [
-            Remark("encoding", each.id, f"read as {each.encoding}; if accents look wrong, give {option('encoding')}")
-            for each in corpus.documents
-            if each.encoding and not each.encoding.startswith("utf")
-        ]
-        remarks += _copies(corpus, counts)
+        remarks += remarks_on(corpus.documents)
+        remarks += [*_copies(corpus, counts), *suspicions.of_words(counts)]
+    remarks += suspicions.of_metadata(counts.metadata)
     return summary, documents, pd.DataFrame(remarks, columns=["finding", "document", "detail"])
 
 

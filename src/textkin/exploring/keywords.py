@@ -125,9 +125,18 @@ def _slices(source: Texts, settings: Unparsed) -> tuple[Counts, Method]:
 
 
 def _log_likelihood(a: Counts, b: Counts, columns: Array) -> dict[str, Array]:
-    """Dunning's G² of each term's 2 × 2 table, signed, with Hardie's log ratio as the size of the effect."""
     found = np.array([side.matrix.sum(axis=0)[columns] for side in (a, b)])
     sizes = np.array([[a.lengths.sum()], [b.lengths.sum()]], np.float64)
+    counts = {"count_group": found[0], "count_against": found[1]}
+    percents = {"percent_group": 100 * found[0] / sizes[0], "percent_against": 100 * found[1] / sizes[1]}
+    return log_likelihood(found, sizes) | counts | percents
+
+
+def log_likelihood(found: Array, sizes: Array) -> dict[str, Array]:
+    """Dunning's G² of each term's 2 × 2 table, signed, with Hardie's log ratio as the size of the effect.
+
+    `found` has a row of counts for each of two sides, and `sizes` a row with its number of tokens.
+    """
     expected = sizes * found.sum(axis=0) / sizes.sum()
     cells = ((found, expected), (sizes - found, sizes - expected))
     g2 = np.maximum(2 * sum(xlogy(seen, seen / np.maximum(due, 1e-300)).sum(axis=0) for seen, due in cells), 0)
@@ -136,10 +145,6 @@ def _log_likelihood(a: Counts, b: Counts, columns: Array) -> dict[str, Array]:
         "score": g2 * np.sign(found[0] / sizes[0] - found[1] / sizes[1]),
         "log_ratio": np.log2(rates[0] / rates[1]),
         "p_value": chdtrc(1, g2),
-        "count_group": found[0],
-        "count_against": found[1],
-        "percent_group": 100 * found[0] / sizes[0],
-        "percent_against": 100 * found[1] / sizes[1],
     }
 
 

@@ -2,16 +2,16 @@
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Unpack
+from functools import partial
+from typing import TypeVar, Unpack
 
 import numpy as np
 import pandas as pd
 
 from textkin.core import parsers
-from textkin.core.blocks import map_blocks
-from textkin.core.door import door
+from textkin.core.door import door, unused
 from textkin.core.errors import TextkinError
 from textkin.core.keywords import (
     CountingKeywords,
@@ -23,75 +23,101 @@ from textkin.core.results import labelled
 from textkin.core.settings import Stage
 from textkin.core.wording import option
 from textkin.counting.count import Texts, corpus_of
-from textkin.counting.wordlists import stop_words
+from textkin.counting.wordlists import stop_words, with_spelling
+from textkin.exploring.collocates import collocates_table, tally_around
+from textkin.reading.batches import map_texts
 from textkin.reading.corpus import Corpus
-from textkin.reading.documents import Document, batches
+from textkin.reading.documents import Document, remarks_on
 from textkin.reading.ids import each_id, find_passage, passage_id, require_passage
-from textkin.tokenizing.tokens import Tokenizer, Tokens
+from textkin.reading.remarks import announce
+from textkin.tokenizing.finder import Finder, Hits
+from textkin.tokenizing.tokens import Tokens
 
-Line = tuple[str, int, str, str, str]
+Gathered = TypeVar("Gathered")
+Line = tuple[str | None, int, str, str, str]
+WIDEST_SPAN = 100  # words on each side
 COLUMNS = ["document", "position", "left", "match", "right"]
 
 
 @door(Stage.COUNTING)
 def kwic(
-    source: Texts, term: str, *, only: Ids | None = None, width: int = 50, **settings: Unpack[CountingKeywords]
+    source: Texts,
+    term: str,
+    *,
+    only: Ids | None = None,
+    width: int | None = None,
+    regex: bool = False,
+    collocates: int | None = None,
+    **settings: Unpack[CountingKeywords],
 ) -> pd.DataFrame:
     """Every place where a word or phrase was counted. `position` is the number of the token in its text.
 
     Args:
         source: Anything that `read` takes, or what was made from it.
-        term: A word or a phrase. With stems, `walk` finds walked and walking.
+        term: A word or a phrase. In a word, * stands for any letters and ? for one. With stems, `walk` finds walked.
         only: The ids of the texts or passages to look in.
-        width: How many characters of the original to show on each side.
+        width: How many characters of the original to show on each side. 50 if not given.
+        regex: Take each word of the term as a regular expression that a whole word must match.
+        collocates: In place of the lines, list the words that are drawn to within this many words of the term.
 
     Example:
-        >>> tk.kwic({"a": "The Old Ones were."}, "old ones", width=4).values.tolist()
+        >>> tk.kwic({"a": "The Old Ones were."}, "old one*", width=4).values.tolist()
         [['a', 2, 'The ', 'Old Ones', ' wer']]
     """
-    width = parse_as("width", parsers.whole(0), width)
+    span = None if collocates is None else parse_as("collocates", parsers.whole(1, WIDEST_SPAN), collocates)
+    if span and width is not None:
+        unused("width", why=f"{option('collocates')} shows no lines")
+    width = None if span else parse_as("width", parsers.whole(0), 50 if width is None else width)
     corpus = corpus_of(source, settings, "kwic")
     if corpus.recipe.features == "tags":
         raise TextkinError(f"kwic looks in the texts, and not in their tags. Leave out {option('features')}.")
     only = None if only is None else [str(id) for id in each_id(only, corpus.listed.index)]
     ran = corpus.ran.using(corpus.recipe, Stage.COUNTING).without({"ngram": "kwic finds a phrase of any length"})
-    ran = ran.finished("kwic", term=term, only=only, width=width)
+    ran = ran.finished("kwic", term=term, only=only, width=width, regex=regex, collocates=span)
     corpus = replace(corpus, recipe=ran.recipe.updated({"threads": corpus.recipe.threads}))
-    return labelled(_concordance(corpus, term, only, width), replace(ran, counts_passages=False))
+    ran = replace(ran, counts_passages=False)
+    if span:
+        table = collocates_table(_search(corpus, term, regex, only, partial(tally_around, span=span)))
+        return labelled(table, ran.then(f"The words within {span} of {term} were ranked by log-likelihood (G²)."))
+    found = _search(corpus, term, regex, only, partial(_lines, width=width or 0))
+    return labelled(pd.DataFrame([line for lines in found for line in lines], columns=COLUMNS), ran)
 
 
-def _concordance(corpus: Corpus, term: str, only: Ids | None, width: int) -> pd.DataFrame:
-    rules, stops = corpus.recipe.counting, stop_words(corpus.recipe.counting)
-    if not (typed := Tokenizer(rules, stops).tokens_of_query(term)):
-        raise TextkinError(
-            f"{term!r} is not counted with these settings. Check {option('stop_words')} and {option('punctuation')}."
-        )
-    # A stem as textkin prints it may change if it is stemmed again, so both forms are looked for.
-    phrases = [typed, term.split()] if rules.stem else [typed]
+def _search(
+    corpus: Corpus, term: str, is_regex: bool, only: Ids | None, gather: Callable[[Hits], Gathered]
+) -> list[Gathered]:
+    """What is gathered from the hits in each batch of texts."""
+    rules, stops = with_spelling(corpus.recipe.counting), stop_words(corpus.recipe.counting)
+    Finder(rules, stops, term, is_regex)  # so that a bad term is refused before any text is read
     documents, wanted = (corpus.documents, {}) if only is None else _chosen(corpus, only)
     per_thread = threading.local()
 
-    def search(batch: Sequence[Document]) -> list[Line]:
-        if not hasattr(per_thread, "tokenizer"):
-            per_thread.tokenizer = Tokenizer(rules, stops)
-        tokens = per_thread.tokenizer.tokenize(*(document.utf8() for document in batch))
+    def search(batch: Sequence[Document], texts: list[bytes]) -> tuple[int, Gathered]:
+        if not hasattr(per_thread, "finder"):
+            per_thread.finder = Finder(rules, stops, term, is_regex)
+        tokens = per_thread.finder.tokenize(*texts)
         names = _row_names(batch, tokens, wanted) if rules.chunk else [document.id for document in batch]
-        text_of_row = np.repeat(np.arange(len(batch)), tokens.rows_per_text)
-        lines: dict[int, Line] = {}
-        for phrase in phrases:
-            firsts, rows = tokens.find(per_thread.tokenizer.numbers(phrase))
-            positions = firsts - tokens.row_edges[rows, 0] + 1
-            starts, ends = tokens.starts[firsts], tokens.ends[firsts + len(phrase) - 1]
-            hits = np.column_stack([firsts, rows, positions, starts, ends, tokens.text_spans[text_of_row[rows]]])
-            for first, row, position, start, end, low, high in hits.tolist():
-                if (name := names[row]) is not None:
-                    lines[first] = (name, position, *_context(tokens.text, start, end, low, high, width))
-        return [lines[first] for first in sorted(lines)]
+        hits = per_thread.finder.hits(tokens, names)
+        return len(hits.firsts), gather(hits)
 
-    found = map_blocks(search, batches(documents, 2**20), "Searching", corpus.recipe.threads)
-    if not any(found):
+    found = map_texts(search, documents, "Searching", corpus.recipe.threads)
+    announce(remarks_on(documents))
+    if not any(number for number, _ in found):
         notice(f"{term!r} is in none of the texts.")
-    return pd.DataFrame([line for lines in found for line in lines], columns=COLUMNS)
+    return [gathered for _, gathered in found]
+
+
+def _lines(hits: Hits, width: int) -> list[Line]:
+    tokens, rows = hits.tokens, hits.rows
+    text_of_row = np.repeat(np.arange(len(tokens.rows_per_text)), tokens.rows_per_text)
+    positions = hits.firsts - tokens.row_edges[rows, 0] + 1
+    spans = np.column_stack([tokens.starts[hits.firsts], tokens.ends[hits.lasts], tokens.text_spans[text_of_row[rows]]])
+    return [
+        (hits.names[row], position, *_context(tokens.text, start, end, low, high, width))
+        for row, position, (start, end, low, high) in zip(
+            rows.tolist(), positions.tolist(), spans.tolist(), strict=True
+        )
+    ]
 
 
 def _chosen(corpus: Corpus, only: Ids) -> tuple[list[Document], dict[str, set[int]]]:

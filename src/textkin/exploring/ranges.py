@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from textkin.core import parsers
 from textkin.core.blocks import tracked
@@ -17,7 +18,7 @@ from textkin.core.wording import listing, option, plural
 from textkin.counting.count import Texts, as_counts
 from textkin.counting.counts import Counts
 from textkin.counting.selection import select
-from textkin.weighting.given import NEEDS_FEATURES, given_space
+from textkin.weighting.given import NEEDS_FEATURES, given_space, space_of_result
 from textkin.weighting.space import Space
 from textkin.weighting.weigh import fit, space_of, without_replaced_preset
 
@@ -44,6 +45,8 @@ def spaces(source: Texts, mfw: Series | None, culling: Series | None, settings: 
     if len(sizes) <= 1 and len(levels) <= 1:
         space = space_of(source, {**settings, **fixed}, takes_distances=True)
         return Spaces(1, space, iter(()), space.ran, {})
+    if isinstance(source, pd.DataFrame) and space_of_result(source, {}):
+        raise TextkinError(NEEDS_FEATURES)
     counts = as_counts(source, {**settings, **fixed}).without_empty()[0]
     with silenced():
         if given_space(counts):

@@ -28,6 +28,7 @@ from textkin.counting.tags import count_tags
 from textkin.counting.wordlists import likely_function_words
 from textkin.measuring.measure import bind
 from textkin.measuring.search import nearest
+from textkin.reading.content import Content
 from textkin.reading.corpus import Corpus
 from textkin.reading.documents import Document
 from textkin.reading.grid import cell_text, find_name
@@ -78,7 +79,7 @@ def related(
     ids, metadata = corpus.ids, corpus.metadata
     titles = _first_of(metadata, "title")
     links = [
-        _link(link, id, slug, link_pattern or "/{slug}/")
+        _link(link, str(id), slug, link_pattern or "/{slug}/")
         for link, id, slug in zip(
             _first_of(metadata, "link", "url", "permalink"), ids, _first_of(metadata, "slug"), strict=True
         )
@@ -131,7 +132,7 @@ def _published(corpus: Corpus) -> Corpus:
         [
             draft.lower() in ("true", "yes", "1")
             or published.lower() in ("false", "no", "0")
-            or bool(re.search(r"(^|/)(_drafts/|_index$)", id))
+            or bool(re.search(r"(^|/)(_drafts/|_index$)", str(id)))
             for id, draft, published in flags
         ]
     )
@@ -180,8 +181,8 @@ class _Titled(Document):
         super().__init__(*fields)
         self.title, self.fields = title, {}
 
-    def utf8(self) -> bytes:
-        return self.title.replace("\0", " ").encode(errors="replace") + b"\n" + super().utf8()
+    def utf8(self, content: Content | None = None) -> bytes:
+        return self.title.replace("\0", " ").encode(errors="replace") + b"\n" + super().utf8(content)
 
 
 def _tag_vectors(corpus: Corpus) -> tuple[Matrix, list[str]]:

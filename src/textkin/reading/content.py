@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from textkin.reading.remarks import Note
+
 
 class Content(NamedTuple):
     utf8: bytes
     fields: Mapping[str, Any] = {}  # metadata from the file's own header
     encoding: str | None = None
+    notes: tuple[Note, ...] = ()

@@ -1,14 +1,12 @@
 """The Corpus: ids, metadata, and text on demand."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
 from textkin.core.arrays import Array, Matrix
-from textkin.core.blocks import map_blocks
 from textkin.core.errors import TextkinError
 from textkin.core.inputs import Inputs
 from textkin.core.keywords import Id, Unparsed
@@ -16,28 +14,14 @@ from textkin.core.method import Method
 from textkin.core.recipe import Recipe
 from textkin.core.settings import Stage
 from textkin.core.wording import listing, plural
-from textkin.reading.documents import Document
+from textkin.reading.batches import map_texts
+from textkin.reading.documents import Document, remarks_on
 from textkin.reading.ids import find_passage, require_passage
 from textkin.reading.metadata import overlay
+from textkin.reading.remarks import Remark, announce
 from textkin.reading.values import typed
 from textkin.reading.where import matching
 from textkin.tokenizing.tokens import words_of
-
-
-class Remark(NamedTuple):
-    """Something that reading left out or could not match."""
-
-    kind: str
-    name: str
-    detail: str
-
-    def shareable(self) -> "Remark":
-        """With a file's name in place of its path, for a page that may be published."""
-        if self.kind == "unreadable":  # the detail begins with the path
-            return self._replace(detail=self.detail[max(self.detail.find(self.name.rpartition("/")[2]), 0) :])
-        if self.kind in ("no metadata", "no text"):
-            return self._replace(detail=re.sub(r"^(only )?.*[/\\]", r"\1", self.detail))
-        return self
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,7 +67,7 @@ class Corpus:
         metadata = self.listed
         if any(document.format.has_header for document in self.documents):
             unread = [each for each in self.documents if each.format.has_header and each.fields is None]
-            map_blocks(lambda document: len(document.utf8()), unread, "Reading headers", self.recipe.threads)
+            map_texts(lambda *_: None, unread, "Reading headers", self.recipe.threads)
             headers = pd.DataFrame([each.fields or {} for each in self.documents], metadata.index, dtype=object)
             asked = [declaration.partition("=")[0].strip() for declaration in self.recipe.field]
             columns = {name: typed(cells) for name, cells in headers.items() if cells.notna().any() or name in asked}
@@ -94,6 +78,7 @@ class Corpus:
         """One document's text. If the corpus has a `chunk`, a passage's id works too, as in "emma#3"."""
         row, number = find_passage(self.listed.index, id, bool(self.recipe.chunk))
         text = self._texts()[row].utf8()
+        announce(remarks_on([self.documents[row]]))
         if number is None:
             return text.decode()
         spans = words_of(self.recipe.counting, text).row_spans
@@ -111,8 +96,15 @@ class Corpus:
     def updated(self, settings: Unparsed) -> "Corpus":
         recipe = self.recipe.updated(settings, Stage.READING)
         conditions = recipe.where[len(self.recipe.where) :]
-        corpus = replace(self, recipe=recipe)
+        corpus = self.under(recipe)
         return corpus.take(matching(self.metadata, conditions)) if conditions else corpus
+
+    def under(self, recipe: Recipe) -> "Corpus":
+        """The same texts, to be counted by this recipe."""
+        if (mends := recipe.reading.mends_words) == self.recipe.reading.mends_words:
+            return replace(self, recipe=recipe)
+        reading = replace(self.recipe.reading, mends_words=mends)
+        return replace(self, recipe=recipe, documents=[replace(each, reading=reading) for each in self.documents])
 
     def take(self, rows: Array) -> "Corpus":
         return replace(

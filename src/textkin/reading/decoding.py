@@ -1,31 +1,95 @@
 """Bytes to text."""
 
+import codecs
+import logging
+import re
 from typing import NamedTuple
 
 from bs4.dammit import UnicodeDammit
 
 from textkin.core.errors import TextkinError
-from textkin.core.wording import option
+from textkin.core.settings import Reading
+from textkin.core.wording import option, plural
+from textkin.reading.files import File
+from textkin.reading.remarks import Note
+
+# A guess that is excluded gives way to Windows-1252, as Latin-1 does in a browser.
+_NEVER = ["ascii", "us-ascii", "iso-8859-1", "latin1", "latin-1", "maclatin2", "macturkish", "maciceland"]
+_NOT_IF_SHORT = [*_NEVER, "macroman", "iso-8859-2", "iso-8859-9", "iso-8859-13", *(f"windows-125{n}" for n in "03478")]
+_SHORT = 200  # bytes, in which one accent could be that of any alphabet
+_REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # what it would print is said here
 
 
 class Decoded(NamedTuple):
     text: str
     encoding: str
-    unmarked: bytes  # the bytes without their byte-order mark
+    unmarked: bytes | None = None  # the bytes without their byte-order mark, if they are sound UTF-8
+    notes: tuple[Note, ...] = ()
 
     @property
     def utf8(self) -> bytes:
-        return self.unmarked if self.encoding == "utf-8" else self.text.encode()
+        return self.text.encode() if self.unmarked is None else self.unmarked
 
 
-def decode(raw: bytes, origin: str, encoding: str | None = None, is_html: bool = False) -> Decoded:
-    result = UnicodeDammit(raw, [encoding] if encoding else [], is_html=is_html, user_encodings=["utf-8"])
-    text, found = result.unicode_markup or "", result.original_encoding or "utf-8"
-    if "\0" in text:
+def decode_file(file: File, reading: Reading, is_html: bool = False) -> Decoded:
+    return decode(file.read(), file.path, reading.encoding, is_html, file.charset)
+
+
+def decode(
+    raw: bytes, origin: str, named: str | None = None, is_html: bool = False, hint: str | None = None
+) -> Decoded:
+    """A named encoding is obeyed. A hint, such as a server's, counts for what is not UTF-8."""
+    decoded = _as_named(raw, origin, named) if named else _as_found(raw, origin, is_html, hint)
+    if "\0" in decoded.text:
         raise TextkinError(
             f"{origin} is a binary file, not text. Move it away or give {option('skip_bad', True)}; if it is text, "
             f"name its encoding, for example {option('encoding', 'utf-16-le')}."
         )
-    if encoding and text and result.tried_encodings[0][0] != found:
+    return decoded
+
+
+def _as_named(raw: bytes, origin: str, encoding: str) -> Decoded:
+    text = raw.decode(encoding, "replace").removeprefix("\ufeff")
+    lost = text.count(_REPLACEMENT) - raw.count(_REPLACEMENT.encode(encoding, "ignore") or b"\0\0\0\0\0")
+    if lost <= 0:
+        return Decoded(text, encoding)
+    if lost > 1 and not _is_mostly_sound(text):
         raise TextkinError(f"{origin} is not {encoding} text. Leave out {option('encoding')}, or name another.")
-    return Decoded(text, found, result.markup)
+    return Decoded(
+        text, encoding, notes=(Note("encoding", f"lost {plural(lost, 'character')}, not valid as {encoding}"),)
+    )
+
+
+def _as_found(raw: bytes, origin: str, is_html: bool, hint: str | None) -> Decoded:
+    excluded = _NOT_IF_SHORT if len(raw) < _SHORT and not hint else _NEVER
+    result = UnicodeDammit(
+        raw, is_html=is_html, user_encodings=["utf-8", *filter(None, [hint])], exclude_encodings=excluded
+    )
+    text, found = result.unicode_markup or "", codecs.lookup(result.original_encoding or "utf-8").name
+    if found == "utf-8" and not result.contains_replacement_characters:
+        return Decoded(text, found, result.markup)
+    if found.startswith(("utf-16", "utf-32")) or "\0" in text:
+        return Decoded(text, found)
+    _refuse_damaged_utf8(raw, origin)
+    example = re.search(r"\w{0,12}[^\0-\x7f]\w{0,12}", text)
+    wording = f"read as {found}, which gives {example[0] if example else text[:12]!r}"
+    return Decoded(text, found, notes=(Note("encoding", f"{wording}; if that is wrong, give {option('encoding')}"),))
+
+
+def _refuse_damaged_utf8(raw: bytes, origin: str) -> None:
+    """Any other encoding would garble every accent of it."""
+    try:
+        raw.decode()
+    except UnicodeDecodeError as error:
+        if _is_mostly_sound(raw.decode(errors="replace")):
+            line = raw.count(b"\n", 0, error.start) + 1
+            raise TextkinError(
+                f"{origin}, line {line}: the file is UTF-8 but for byte {error.start:,} (0x{raw[error.start]:02X}). "
+                f"Mend it, or give {option('encoding', 'utf-8')} to read the rest."
+            ) from None
+
+
+def _is_mostly_sound(text: str) -> bool:
+    """Whether most of what is not ASCII came through."""
+    return len(text) - len(text.encode("ascii", "ignore")) > 2 * text.count(_REPLACEMENT)

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,7 @@ from textkin.reading.content import Content
 from textkin.reading.files import File
 from textkin.reading.formats.catalog import TEXT, Format
 from textkin.reading.gutenberg import without_gutenberg
+from textkin.reading.remarks import Note, Remark
 
 _LINE_END = re.compile(rb"\r\n?|\n")
 
@@ -28,6 +29,7 @@ class Document:
     # Noted whenever the text is read, so that a file is not parsed once more for these alone.
     fields: Mapping[str, Any] | None = None
     encoding: str | None = None
+    notes: tuple[Note, ...] = ()
 
     @property
     def size(self) -> int:
@@ -37,19 +39,24 @@ class Document:
         source = self.source
         return source.replace("\0", " ").encode(errors="replace") if isinstance(source, str) else source.read()
 
-    def utf8(self) -> bytes:
-        content = (
-            Content(self.raw())
-            if isinstance(self.source, str) or not self.source.size
-            else self.format.read(self.source, self.reading)
-        )
-        self.fields, self.encoding = content.fields, content.encoding
+    def utf8(self, content: Content | None = None) -> bytes:
+        """`content` is what the format's reader gave, if it has been run elsewhere."""
+        if isinstance(self.source, str) or not self.source.size:
+            content = Content(self.raw())
+        elif content is None:
+            content = self.format.read(self.source, self.reading)
+        self.fields, self.encoding, self.notes = content.fields, content.encoding, content.notes
         text, start = without_gutenberg(content.utf8), 0
         for _ in range(self.reading.skip_lines):
             if not (line_end := _LINE_END.search(text, start)):
                 return b""
             start = line_end.end()
         return text[start:]
+
+
+def remarks_on(documents: Iterable[Document]) -> list[Remark]:
+    """What their readers noted, as far as they have been read."""
+    return [Remark(note.kind, str(each.id), note.detail) for each in documents for note in each.notes]
 
 
 def batches(documents: Sequence[Document], size: int) -> list[Sequence[Document]]:

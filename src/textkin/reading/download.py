@@ -2,11 +2,12 @@
 
 import http.client
 import re
+import string
 import time
 import urllib.error
 import urllib.request
 from functools import partial
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from textkin.core.errors import TextkinError
 from textkin.reading.files import File, held
@@ -26,13 +27,14 @@ def download(url: str) -> File:
     opener.addheaders = [("User-Agent", "textkin")]
     deadline, body = time.monotonic() + LONGEST_WAIT, bytearray()
     try:
-        with opener.open(url, timeout=PATIENCE) as response:
+        with opener.open(_as_ascii(url), timeout=PATIENCE) as response:
             while part := response.read1(2**16):
                 body += part
                 if max(len(body), response.length or 0) > LARGEST_DOWNLOAD:
                     raise OSError(f"it is larger than the limit of {LARGEST_DOWNLOAD >> 20} MB")
                 if time.monotonic() > deadline:
                     raise OSError(f"it took more than {LONGEST_WAIT} seconds")
+            charset = response.headers.get_content_charset()
             if response.length:
                 raise OSError("the answer broke off")
     except (OSError, ValueError, http.client.HTTPException) as error:
@@ -40,4 +42,11 @@ def download(url: str) -> File:
         raise TextkinError(f"{url} cannot be fetched: {problem}. Check the address, or save it as a file.") from None
     parts, content = urlsplit(url), bytes(body)
     name = re.sub(r"[^\w.]+", "-", f"{parts.hostname}{parts.path} {parts.query}").strip("-")
-    return File(url, name, len(content), opener=partial(held, content))
+    return File(url, name, len(content), opener=partial(held, content), charset=charset)
+
+
+def _as_ascii(url: str) -> str:
+    """As a browser sends an address that has accents or spaces."""
+    parts = urlsplit(url)
+    path, query = (quote(part, safe=string.punctuation) for part in (parts.path, parts.query))
+    return parts._replace(path=path, query=query).geturl()

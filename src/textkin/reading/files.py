@@ -26,6 +26,7 @@ class File:
     size: int
     asked_for: bool = True  # False if it merely lay in a folder
     opener: Callable[[int], bytes] | None = None  # for what is not a file on disk
+    charset: str | None = None  # the encoding that came with it, as from a server
     id: str = field(init=False)
     suffix: str = field(init=False)
 
@@ -35,6 +36,15 @@ class File:
 
     def in_memory(self) -> "File":
         return replace(self, opener=partial(held, self.read()))
+
+    def parts(self, contents: Sequence[bytes], suffix: str, names: Sequence[str | None] = ()) -> list["File"]:
+        """The documents that this file is a bundle of. They are numbered, unless each has a name of its own."""
+        if len(set(names) - {None}) < len(contents):
+            names = [f"{number:0{len(str(len(contents)))}}" for number in range(1, len(contents) + 1)]
+        return [
+            File(f"{self.path}/{name}", f"{name}{suffix}", len(content), False, partial(held, content), "utf-8")
+            for name, content in zip(names, contents, strict=True)
+        ]
 
     def __getstate__(self) -> tuple[None, dict[str, object]]:
         """An open archive cannot be pickled, so its member goes whole."""

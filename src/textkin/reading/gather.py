@@ -1,6 +1,7 @@
 """Decide which files are documents, and put them together."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,21 +10,23 @@ import pandas as pd
 
 from textkin.core.blocks import map_blocks
 from textkin.core.errors import TextkinError
-from textkin.core.inputs import Inputs
+from textkin.core.inputs import Inputs, file_name
 from textkin.core.notices import notice
 from textkin.core.recipe import Recipe
 from textkin.core.settings import Reading
 from textkin.core.wording import listing, option, plural
 from textkin.reading.arrays import checked_matrix
-from textkin.reading.corpus import Corpus, Remark, id_index
+from textkin.reading.corpus import Corpus, id_index
 from textkin.reading.documents import Document
 from textkin.reading.files import File, find_files, is_url
-from textkin.reading.formats import archives
-from textkin.reading.formats.catalog import CSV, FEED, HEAD_BYTES, TEXT, ZIP, Format, format_of
+from textkin.reading.formats import archives, pages
+from textkin.reading.formats.catalog import CSV, FEED, HEAD_BYTES, PAGES, TEXT, ZIP, Format, format_of
 from textkin.reading.grid import Table, find_name
 from textkin.reading.metadata import matches_by_column
+from textkin.reading.numbers import numbers_of, numeric_columns, spread_vectors
 from textkin.reading.own_output import is_own_output, is_own_table, starts_an_index
-from textkin.reading.rows import numbers_of, numeric_columns, spread_vectors, text_position, texts_of
+from textkin.reading.remarks import Note, Remark, announce
+from textkin.reading.rows import text_positions, texts_of
 
 # Files that describe a corpus, or that stylo leaves beside one.
 _NOT_TEXTS = {"README", "LICENSE", "table_with_frequencies", "wordlist", "stylo_config"}
@@ -51,14 +54,17 @@ class Gatherer:
             entries += own
             if own and not file.opener:
                 self._inputs[file.path] = None
-        entries.sort(key=lambda entry: entry[0].id)
+        self.taken.update(*{form.takes for _, form in entries})
+        if self.recipe.join_pages:
+            top = os.path.abspath(found[0].path).removesuffix(found[0].name.replace("/", os.sep)) if found else ""
+            entries = self._joined_pages(entries, file_name(top or "pages"))
+        entries = sorted(self._without_twins(entries), key=lambda entry: entry[0].id)
         if self.recipe.features == "columns":
             tables = [entry for entry in entries if entry[1].kind == "table"]
             entries = tables or [(file, CSV) for file, _ in entries if file.asked_for]
             if len(entries) != 1:
                 raise TextkinError(f"{option('features', 'columns')} reads one table. Give its file as the source.")
 
-        self.taken.update(*{form.takes for _, form in entries})
         documents = [
             Document(file.id, file, self.recipe.reading, form) for file, form in entries if form.kind == "document"
         ]
@@ -72,32 +78,44 @@ class Gatherer:
                     self._skip(file, error)
         self._announce()
         if not any(map(len, parts)):
+            if unreadable := [remark.detail for remark in self.remarks if remark.kind == "unreadable"]:
+                raise TextkinError(unreadable[0])
             others = listing([remark.name for remark in self.remarks])
             advice = f"Left out: {others}. A pattern such as 'folder/*.dat' reads any file as text."
             raise TextkinError(f"{listing(sources)} holds no texts. {advice if others else 'Put .txt files in it.'}")
         return replace(_joined(parts), inputs=Inputs(list(sources), list(self._inputs)))
 
-    def table(self, table: Table, prefix: str = "", is_feed: bool = False) -> Corpus:
+    def table(self, table: Table, prefix: str = "", is_feed: bool = False, numbers: pd.Index | None = None) -> Corpus:
+        """`numbers` are a DataFrame's own for its rows, and serve as ids if it has no others."""
         recipe = self.recipe
         if not len(table.cells):
             raise TextkinError(f"{table.origin} has no rows under its header. Add a row for each text.")
         self.taken.add("id_column")
         self._source_has_id |= (has_id := self._has_id_column(table))
         id_column = recipe.id_column if has_id or not self._side_has_id else None
-        is_numbers = (
-            not (prefix or is_feed) and text_position(table, recipe.reading) is None and _is_mostly_numbers(table)
-        )
+        is_numbers = not (prefix or is_feed) and not text_positions(table, recipe.reading) and _is_mostly_numbers(table)
         if recipe.features == "columns" or is_numbers:
-            ids, values, columns, metadata = numbers_of(table, id_column)
-            index = pd.RangeIndex(len(values), name="document") if ids is None else id_index(ids)
+            rows, values, columns = numbers_of(table, id_column)
+            self.note(table, rows.notes)
+            index = _numbered(len(values), numbers) if rows.ids is None else id_index(rows.ids)
             recipe = replace(recipe, features="columns")
-            return Corpus(metadata.set_axis(index), recipe, values=checked_matrix(values), columns=columns)
+            return Corpus(rows.metadata.set_axis(index), recipe, values=checked_matrix(values), columns=columns)
         self.taken.update([] if is_feed else ["text_column"])
-        reading = replace(recipe.reading, text_column="text") if is_feed else recipe.reading
-        ids, texts, metadata = texts_of(table, reading, id_column)
-        ids = [prefix + id for id in ids or map(str, range(len(texts)))]
-        documents = [Document(id, text, recipe.reading) for id, text in zip(ids, texts, strict=True)]
-        return Corpus(metadata.set_axis(id_index(ids)), recipe, documents)
+        rows, texts = texts_of(
+            table, replace(recipe.reading, text_column="text") if is_feed else recipe.reading, id_column
+        )
+        self.note(table, rows.notes)
+        if rows.ids is None and numbers is not None:
+            index = _numbered(len(texts), numbers)
+        else:
+            index = id_index([prefix + id for id in rows.ids or map(str, range(len(texts)))])
+        documents = [Document(id, text, recipe.reading) for id, text in zip(index.tolist(), texts, strict=True)]
+        return Corpus(rows.metadata.set_axis(index), recipe, documents)
+
+    def note(self, table: Table, notes: Sequence[Note]) -> None:
+        remarks = [Remark(note.kind, file_name(table.origin), note.detail) for note in notes]
+        self.remarks += remarks
+        announce(remarks)
 
     def _has_id_column(self, table: Table) -> bool:
         return self.recipe.id_column is not None and find_name(self.recipe.id_column, table.names) is not None
@@ -132,6 +150,13 @@ class Gatherer:
                 self.remarks.append(Remark("skipped", file.name, _EARLIER_RESULT))
             elif form is None or _describes_a_corpus(file):
                 self.remarks.append(Remark("skipped", file.name, "not taken for a text"))
+            elif form.kind == "unreadable":
+                self._pass_over(file, form, alone)
+            elif form.kind == "bundle":
+                parts = form.read(file, self.recipe.reading)
+                self.taken.update(form.takes)
+                for part in parts if alone else [replace(each, name=f"{file.id}/{each.name}") for each in parts]:
+                    yield part, format_of(part, part.read(HEAD_BYTES)) or TEXT
             elif form.kind != "archive":
                 yield file, form
             elif depth == archives.DEEPEST:
@@ -146,6 +171,33 @@ class Gatherer:
                     yield from self._identify(member, alone and len(inside) == 1, allowance, depth + 1)
         except TextkinError as error:
             self._skip(file, error)
+
+    def _pass_over(self, file: File, form: Format, alone: bool) -> None:
+        if file.asked_for and alone:
+            raise TextkinError(f"{file.path} is {form.name}, which textkin cannot read. {form.reader}.")
+        self.remarks.append(Remark("skipped", file.name, f"{form.name}, which textkin cannot read"))
+
+    def _joined_pages(self, entries: list[tuple[File, Format]], top: str) -> list[tuple[File, Format]]:
+        """Each folder's documents as one. Those of the top folder take its name."""
+        folders: dict[str, list[File]] = {}
+        for file, form in entries:
+            if form.kind == "document":
+                folders.setdefault(file.name.rpartition("/")[0] or top, []).append(file)
+        self.taken.update(["join_pages"] if folders else [])
+        others = [entry for entry in entries if entry[1].kind != "document"]
+        return [*((pages.bound(own, name), PAGES) for name, own in folders.items()), *others]
+
+    def _without_twins(self, entries: list[tuple[File, Format]]) -> list[tuple[File, Format]]:
+        """R Markdown lies beside the page that was made from it."""
+        names = Counter(file.id for file, form in entries if form.kind == "document")
+        kept = []
+        for file, form in entries:
+            if names[file.id] > 1 and file.suffix in (".rmd", ".qmd"):
+                self.remarks.append(Remark("skipped", file.name, "the source of a page that is read"))
+                names[file.id] -= 1
+            else:
+                kept.append((file, form))
+        return kept
 
     def _skip(self, file: File, error: TextkinError) -> None:
         if not self.recipe.skip_bad:
@@ -204,6 +256,17 @@ def is_input(file: File) -> bool:
     return True
 
 
+def _numbered(size: int, numbers: pd.Index | None) -> pd.Index:
+    if numbers is None:
+        return pd.RangeIndex(size, name="document")
+    if numbers.has_duplicates:
+        raise TextkinError(
+            f"The DataFrame's index repeats {numbers[numbers.duplicated()][0]}, so it cannot give the ids. "
+            "Call reset_index(drop=True) first."
+        )
+    return numbers[:size].rename("document")  # a row of totals may have gone
+
+
 def _describes_a_corpus(file: File) -> bool:
     return not file.asked_for and file.id.rpartition("/")[2] in _NOT_TEXTS
 
@@ -222,9 +285,10 @@ def _is_metadata(file: File, table: Table, ids: list[str]) -> bool:
 
 
 def _has_texts(table: Table, reading: Reading) -> bool:
-    if reading.text_column:
-        return find_name(reading.text_column, table.names) is not None
-    return len(table.cells) > 0 and text_position(table, reading) is not None
+    try:
+        return len(table.cells) > 0 and bool(text_positions(table, reading))
+    except TextkinError:  # it lacks the column that was named
+        return False
 
 
 def _is_mostly_numbers(table: Table) -> bool:

@@ -4,14 +4,24 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from textkin.core.errors import TextkinError
+from textkin.core.errors import TextkinError, extra
 from textkin.core.wording import suggestion
+from textkin.reading.remarks import Note
+from textkin.reading.values import is_number
+
+_USUAL_NAMES = frozenset({"id", "text", "author", "title", "name", "file", "filename", "year", "date"})
+_TYPES = frozenset(
+    """string str text character char chr varchar category categorical factor fct discrete nominal ordinal integer int
+    int32 int64 float float32 float64 double dbl real numeric number continuous decimal object bool boolean logical lgl
+    date datetime time meta class ignore""".split()  # noqa: SIM905
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +32,10 @@ class Table:
     origin: str
     decimal_comma: bool = False
     row_word: str = "line"
+    notes: tuple[Note, ...] = ()
+    text_columns: tuple[str, ...] = ()  # where the format itself says which they are
+    has_ids: bool = True  # False if no column is to be taken for them
+    header_line: int | None = None  # if the header was found among rows, and so might be a row itself
 
     @property
     def names(self) -> list[str]:
@@ -37,6 +51,16 @@ class Table:
         if (found := find_name(name, self.names)) is None:
             raise TextkinError(f"{self.origin} has no column {name!r} for {flag}. {suggestion(name, self.names)}")
         return self.names.index(found)
+
+    def noting(self, kind: str, detail: str) -> "Table":
+        return replace(self, notes=(*self.notes, Note(kind, detail)))
+
+    def headless(self) -> "Table":
+        """With what was taken for the header as the first row."""
+        first = pd.DataFrame([self.names], [self.header_line], dtype=object)
+        cells = pd.concat([first, self.cells.set_axis(first.columns, axis=1)])
+        table = replace(self, cells=cells.rename(columns=lambda place: f"column {place + 1}"), header_line=None)
+        return table.noting("header", "has no header, as its first row is like the others")
 
     def place(self, row: int) -> str:
         return f"{self.origin}, {self.row_word} {self.cells.index[row]}"
@@ -66,9 +90,22 @@ def cell_text(cell: Any) -> str:
     return str(cell)
 
 
-def table_of_frame(frame: pd.DataFrame, origin: str = "The DataFrame", row_word: str = "row") -> Table:
-    """An index that is more than row numbers becomes the first column."""
-    if frame.index.name is not None or not pd.api.types.is_integer_dtype(frame.index):
+def as_frame(table: object) -> pd.DataFrame | None:
+    """A table of pandas, Polars, Arrow or Hugging Face's datasets as a DataFrame. None for anything else."""
+    if isinstance(table, pd.DataFrame):
+        return table
+    if not hasattr(table, "to_pandas"):
+        return None
+    extra("pyarrow", "parquet", f"Reading a {type(table).__name__}")
+    converted = table.to_pandas()
+    return converted if isinstance(converted, pd.DataFrame) else converted.to_frame("text")
+
+
+def table_of_frame(
+    frame: pd.DataFrame, origin: str = "The DataFrame", row_word: str = "row", keeps_numbers: bool = False
+) -> Table:
+    """An index that is more than row numbers becomes the first column; with `keeps_numbers`, not if it has numbers."""
+    if not pd.api.types.is_integer_dtype(frame.index) or (frame.index.name is not None and not keeps_numbers):
         names = pd.DataFrame({frame.index.name or "": frame.index.to_flat_index()})
         frame = pd.concat([names, frame.reset_index(drop=True)], axis=1)
     for position, dtype in enumerate(frame.dtypes):
@@ -93,7 +130,10 @@ def table_of_rows(
         raise TextkinError(f"{origin} is empty. A table needs a header and at least one row.")
     start = _header_row(rows[:50])
     header = rows[start][1]
-    body = [entry for entry in rows[start + 1 :] if entry[1] != header]
+    first = start + 1 + _rows_of_types([row for _, row, _ in rows[start + 1 : start + 4]])
+    body = [entry for entry in rows[first:] if entry[1] != header]
+    notes = [f"{row_word} {rows[start][0]} is taken as the header, and what stands above it is left out"] * bool(start)
+    notes += [f"{row_word} {line} is left out, as it describes the columns" for line, _, _ in rows[start + 1 : first]]
     if body and all(len(row) == extent == len(header) + 1 for _, row, extent in body) and len(body) > 1:
         header = ["", *header]  # R leaves the row names' column without a heading
     width = len(header)
@@ -109,7 +149,14 @@ def table_of_rows(
     names = np.array([name.strip() for name in header], object)
     kept = [column for column in range(width) if names[column] or "".join(cells[:, column]).strip()]
     frame = pd.DataFrame(cells[:, kept], [line for line, _, _ in body], pd.Index(names[kept], object), object)
-    return Table(frame, origin, decimal_comma, row_word)
+    return Table(
+        frame,
+        origin,
+        decimal_comma,
+        row_word,
+        tuple(Note("header", each) for each in notes),
+        header_line=rows[start][0],
+    )
 
 
 def _extent(row: list[str]) -> int:
@@ -129,4 +176,33 @@ def _header_row(rows: list[tuple[int, list[str], int]]) -> int:
     start = next(position for position, (_, _, extent) in enumerate(rows) if extent >= usual)
     above, row = rows[start - 1][1], rows[start][1]
     is_data = sum(bool(re.fullmatch(r"[-+]?[\d.,]+([eE][-+]?\d+)?", cell)) for cell in row[1:]) > usual / 3
-    return start - 1 if start and len(above) == usual - 1 > 1 and is_data else start
+    if start and len(above) == usual - 1 > 1 and is_data:
+        return start - 1
+    return (
+        start + 1
+        if _heads_groups(row[:usual], [below[:usual] for _, below, _ in rows[start + 1 : start + 3]])
+        else start
+    )
+
+
+def _heads_groups(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row has merged cells that each span some columns of the real header."""
+    if len(below) < 2 or all(cell.strip() for cell in row[1:]):
+        return False
+    names, first = ([cell.strip() for cell in each] for each in below)
+    if len(set(names) - {""}) < len(row) or any(len(name) > 40 or is_number(name) for name in names):
+        return False
+    return any(map(is_number, first)) or not _USUAL_NAMES.isdisjoint(map(folded, names))
+
+
+def _rows_of_types(rows: list[list[str]]) -> int:
+    """How many rows under the header say what the columns hold, as those of Orange, R and Qualtrics do."""
+    for count, row in enumerate(rows[:2], 1):
+        if row[0].startswith('{"ImportId"'):
+            return count
+    filled = ([folded(cell).strip("<>") for cell in row if cell.strip()] for row in rows[:2])
+    return (
+        len(list(takewhile(lambda cells: len(rows) > 1 and _TYPES.issuperset(cells), filled)))
+        if rows and len(rows[0]) > 1
+        else 0
+    )

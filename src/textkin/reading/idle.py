@@ -7,12 +7,15 @@ from textkin.core.settings import Reading
 from textkin.core.wording import listing, option, plural
 from textkin.reading.documents import Document
 from textkin.reading.files import File
+from textkin.reading.formats.catalog import PAGES
 
 _WHY = {
     "encoding": "no source is a text file",
     "select": "no text is XML or HTML",
     "field": "no text is XML or HTML",
-    "word_form": "no text is TEI that marks this form of its words",
+    "word_form": "no text is TEI or CoNLL-U that marks this form of its words",
+    "footnotes": "no text is in a format that sets its footnotes apart",
+    "join_pages": "no source is a folder of texts",
     "text_column": "no source is a table of texts",
     "id_column": "neither the source nor the metadata is a table",
     "name_pattern": "the rows have numbers, and no names",
@@ -36,8 +39,12 @@ def idle_settings(reading: Reading, taken: Collection[str], documents: Sequence[
 
 
 def _reaches(name: str, document: Document) -> bool:
+    if document.format is PAGES:  # its pages' own formats have taken it
+        return True
     if name not in document.format.takes or not isinstance(document.source, File):
         return False
     from textkin.reading.formats.tei import has_word_form
 
+    if document.format.name == "CoNLL-U":
+        return True
     return name != "word_form" or has_word_form(document.source, document.reading)

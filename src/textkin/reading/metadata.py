@@ -43,6 +43,11 @@ def join(table: Table, index: pd.Index, id_column: str | None) -> tuple[pd.DataF
     ids = [str(each) for each in index.tolist()]
     position = table.position(id_column, option("id_column")) if id_column else _id_position(table, ids)
     keys = table.texts(position)
+    if table.header_line and table.names[position] in ids and table.names[position] not in keys:
+        raise TextkinError(
+            f"{table.origin} has no header: its first row is that of {table.names[position]!r}. "
+            "Put a row above it that names the columns."
+        )
     rows = _match(table, keys, ids)
     if (rows < 0).all():
         raise TextkinError(

@@ -24,6 +24,7 @@ _HEADERS = [
         "document term count",
         "term contribution joins parts",
         "document position left match right",
+        "term score log_ratio p_value",
         "document group distance",
         "document x y",
         "finding document detail",

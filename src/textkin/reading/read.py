@@ -19,15 +19,16 @@ from textkin.core.recipe import Recipe
 from textkin.core.settings import SETTINGS, Reading, Stage
 from textkin.core.wording import option
 from textkin.reading.arrays import checked_matrix
-from textkin.reading.corpus import Corpus, Remark, id_index
+from textkin.reading.corpus import Corpus, id_index
 from textkin.reading.documents import Document
 from textkin.reading.files import is_url, one_file
 from textkin.reading.formats.catalog import CSV, HEAD_BYTES, format_of
 from textkin.reading.gather import Gatherer
-from textkin.reading.grid import Table, cell_text, table_of_frame
+from textkin.reading.grid import Table, as_frame, cell_text, table_of_frame
 from textkin.reading.idle import idle_settings
 from textkin.reading.metadata import join, overlay
 from textkin.reading.names import metadata_of_names
+from textkin.reading.remarks import Remark
 from textkin.reading.where import matching
 
 # A folder, file, glob or address, or several; strings, by themselves or by id; a table; an array.
@@ -62,7 +63,7 @@ def read_alike(source: Readable, recipe: Recipe, with_metadata: bool = False) ->
     """New texts, read as a corpus was, but not filtered. Its metadata need not cover them."""
     if isinstance(source, Corpus):
         carry(source.notices)
-        return replace(source, recipe=recipe, inputs=replace(source.inputs, idle=dict.fromkeys(SETTINGS, "")))
+        return replace(source.under(recipe), inputs=replace(source.inputs, idle=dict.fromkeys(SETTINGS, "")))
     if with_metadata and (recipe.metadata is not None or recipe.name_pattern):
         with silenced(), suppress(TextkinError):
             return read_by(source, replace(recipe, where=()))
@@ -80,9 +81,11 @@ def read_by(source: Readable, recipe: Recipe) -> Corpus:
         gatherer.taken.add("name_pattern")
         listed = overlay(metadata_of_names(listed.index, recipe.name_pattern), listed)
     if side_table:
+        gatherer.note(side_table, side_table.notes)
         given, without_row, without_text = join(side_table, listed.index, gatherer.side_id_column())
         gatherer.remarks += [Remark("no metadata", id, f"{side_table.origin} has no row for it") for id in without_row]
         gatherer.remarks += [Remark("no text", key, f"only {side_table.origin} has it") for key in without_text]
+    gatherer.taken.update(["encoding"] if isinstance(recipe.metadata, str) else [])
     gatherer.taken.update(["skip_lines"] if corpus.documents else [])
     idle = idle_settings(recipe.reading, gatherer.taken, corpus.documents)
     inputs = Inputs(corpus.inputs.sources, [*corpus.inputs.files, *recipe.files().values()], idle=idle)
@@ -92,21 +95,20 @@ def read_by(source: Readable, recipe: Recipe) -> Corpus:
 
 def metadata_table(recipe: Recipe) -> Table | None:
     if not isinstance(recipe.metadata, str):
-        return None if recipe.metadata is None else table_of_frame(recipe.metadata)
+        return None if (frame := as_frame(recipe.metadata)) is None else table_of_frame(frame)
     file = one_file(recipe.metadata)
+    file.charset = recipe.encoding  # which is the texts', and the table may be UTF-8 all the same
     form = format_of(file, file.read(HEAD_BYTES))
-    return (form if form and form.kind == "table" else CSV).read(file, Reading())  # `encoding` is for the texts
+    return (form if form and form.kind == "table" else CSV).read(file, Reading())
 
 
 def _gather(source: Readable, gatherer: Gatherer) -> Corpus:
     if isinstance(source, str | os.PathLike):
         return gatherer.files([os.fspath(source)])
-    if isinstance(source, pd.DataFrame) and _is_square(source):  # any of its columns might be called text or id
-        square = _of_array(source.to_numpy(), gatherer.recipe)
-        ids = [str(each) for each in source.columns]
-        return replace(square, listed=pd.DataFrame(index=id_index(ids)), columns=ids)
-    if isinstance(source, pd.DataFrame):
-        return gatherer.table(table_of_frame(source))
+    if isinstance(source, pd.Series) and pd.api.types.is_integer_dtype(source.index):
+        source = source.to_frame("text")
+    if (frame := as_frame(source)) is not None:
+        return _of_frame(frame, gatherer)
     if sparse.issparse(source) or (isinstance(source, np.ndarray) and source.dtype.kind not in "OUT"):
         return _of_array(source, gatherer.recipe)
     if isinstance(source, Mapping | pd.Series):
@@ -119,6 +121,16 @@ def _gather(source: Readable, gatherer: Gatherer) -> Corpus:
     if items and all(isinstance(item, list | tuple | np.ndarray) for item in items):
         return _of_array(items, gatherer.recipe)
     return of_strings(list(enumerate(items)), gatherer.recipe)
+
+
+def _of_frame(frame: pd.DataFrame, gatherer: Gatherer) -> Corpus:
+    if _is_square(frame):  # any of its columns might be called text or id
+        square, ids = _of_array(frame.to_numpy(), gatherer.recipe), [str(each) for each in frame.columns]
+        return replace(square, listed=pd.DataFrame(index=id_index(ids)), columns=ids)
+    is_numbered = pd.api.types.is_integer_dtype(frame.index)
+    if is_numbered and frame.index.name is not None and not gatherer.recipe.id_column:  # the user made it the key
+        return gatherer.table(replace(table_of_frame(frame, keeps_numbers=True), has_ids=False), numbers=frame.index)
+    return gatherer.table(table_of_frame(frame), numbers=frame.index if is_numbered else None)
 
 
 def _is_square(frame: pd.DataFrame) -> bool:

@@ -25,3 +25,8 @@ def tag_sets(metadata: pd.DataFrame) -> list[list[str]]:
     names = [found for name in TAG_COLUMNS if (found := find_name(name, metadata.columns)) is not None]
     columns = [metadata[name].tolist() for name in names] or [[None] * len(metadata)]
     return [sorted({folded(tag) for cell in cells for tag in tags_in(cell)}) for cells in zip(*columns, strict=True)]
+
+
+def as_one_word(tag: str) -> str:
+    """A part of speech such as `#n1-nn` or `PRP$` as it must be to count as one word."""
+    return re.sub(r"\W+", "_", tag.replace("$", "S")).strip("_") or "PUNCT"

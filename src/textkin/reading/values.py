@@ -1,9 +1,11 @@
 """Numbers and dates in cells, however they are spelled."""
 
+import datetime
 import re
 import warnings
 from collections.abc import Sequence
 
+import dateutil.parser
 import numpy as np
 import pandas as pd
 
@@ -15,6 +17,7 @@ _NUMBER = re.compile(r"[-+−(]?[$€£]? ?(\d[\d.,' \u00a0\u202f]*|[.,]\d+)([eE
 _POINT_STYLE = re.compile(r"-?(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?([eE][-+]?\d+)?")
 _COMMA_STYLE = re.compile(r"-?(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?([eE][-+]?\d+)?")
 _DECORATION = str.maketrans("−(", "--", "+)$€£%' \u00a0\u202f")
+_NEW_YEAR = datetime.datetime(2000, 1, 1)  # for the parts that a date lacks
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})[-/.] ?\d{2,4}\b")
 
 
@@ -90,7 +93,9 @@ def _day(cell: str, day_first: bool) -> np.datetime64:
     if re.search(r"\d{4}", cell):  # without a century, a date is a guess
         try:
             with warnings.catch_warnings(action="ignore"):
-                written = cell if re.match(r"\d{4}-\d\d-\d\d", cell) else pd.to_datetime(cell, dayfirst=day_first)
+                is_iso = re.match(r"\d{4}-\d\d-\d\d", cell)
+                # Before its third release, pandas cannot hold a day before 1677.
+                written = cell if is_iso else dateutil.parser.parse(cell, default=_NEW_YEAR, dayfirst=day_first)
             return np.datetime64(str(written)[:10], "D")
         except (ValueError, OverflowError):
             if year := year_in(cell):

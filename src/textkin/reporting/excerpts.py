@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from textkin.core.blocks import tracked
-from textkin.counting.wordlists import stop_words
+from textkin.counting.wordlists import stop_words, with_spelling
 from textkin.tokenizing.tokens import Tokenizer, Tokens, occurrences
 from textkin.weighting.space import Space
 
@@ -29,7 +29,7 @@ def find_spans(space: Space, wanted: list[list[str]], most: int) -> list[tuple[i
     assert corpus is not None
     documents = corpus.listed.index.get_indexer(metadata["parent"] if space.recipe.chunk else metadata.index).tolist()
     chunks = (metadata["chunk"] - 1).tolist() if space.recipe.chunk else [0] * len(space)
-    rules = space.recipe.counting
+    rules = with_spelling(space.recipe.counting)
     tokenizer, found = Tokenizer(rules, stop_words(rules)), []
 
     @lru_cache(1)  # a text's passages follow each other

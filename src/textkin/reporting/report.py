@@ -32,8 +32,8 @@ from textkin.counting.protect import write_file
 from textkin.exploring.check import check
 from textkin.exploring.labels import labels_of
 from textkin.nearness.stability import reach
-from textkin.reading.corpus import Remark
 from textkin.reading.files import recorded
+from textkin.reading.remarks import Remark
 from textkin.reporting import assemble, excerpts, sections
 from textkin.reporting.details import Depth, details
 from textkin.weighting.space import Space

@@ -7,6 +7,7 @@ import numpy as np
 import regex
 
 from textkin.core.arrays import Array
+from textkin.core.settings import Counting
 
 LETTER, DIGIT, COMBINING, SPACE, PUNCTUATION, CAPITAL, PLAIN, _KNOWN = (1 << bit for bit in range(8))
 _PATTERNS = {
@@ -25,18 +26,21 @@ _kinds = np.zeros(0x110000, np.uint8)  # filled in as characters are met
 
 _INVISIBLE = "\u00ad\ufeff\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _USUAL_ODDITIES = "\u00a0\u3000…ſ，：；！？（）"
+_RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _APOSTROPHES = "’‘ʼ´"
 # NFKC takes these Thai and Lao letters apart, and ICU's dictionaries then miss their words.
 _RECOMPOSED = {"\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3"}
 
 
-def normalize(text: str) -> str:
+def normalize(text: str, refines: bool) -> str:
     if text.isascii():
         return text
     for character in _INVISIBLE:
         text = text.replace(character, "")
     for character in _APOSTROPHES:
         text = text.replace(character, "'")
+    for character in _RAISED_DIGITS if refines else "":  # NFKC would make a note's number part of its word
+        text = text.replace(character, " ")
     # One odd character sends a whole string down NFKC's slow path. So the usual ones go first, then piece by piece.
     for character in _USUAL_ODDITIES:
         text = text.replace(character, unicodedata.normalize("NFKC", character))
@@ -57,10 +61,10 @@ def lower(text: str, language: str | None) -> str:
 class Characters:
     """A normalized text in which every piece ends with a NUL, and the kind of each of its characters."""
 
-    def __init__(self, pieces: str, language: str | None) -> None:
+    def __init__(self, pieces: str, rules: Counting) -> None:
         self.original = pieces
-        self.text = normalize(pieces)
-        self.language = language
+        self.language, self.refines = rules.language, rules.refines_words and rules.features == "words"
+        self.text = normalize(pieces, self.refines)
         self.codes = _codes(self.text)
         self.piece_ends = np.flatnonzero(self.codes == 0)
         self.kinds = _kinds.take(self.codes)
@@ -89,7 +93,7 @@ class Characters:
         """Spans of the normalized text, as spans of the original's UTF-8."""
         if self.text != self.original:
             # Normalizing joins and parts characters, but both texts come apart into equally many.
-            own, original = (_decomposed_offsets(text) for text in (self.text, self.original))
+            own, original = (_decomposed_offsets(text, self.refines) for text in (self.text, self.original))
             starts = np.searchsorted(original, own[starts], "right") - 1
             ends = np.searchsorted(original, own[ends], "left")
         if self.original.isascii():
@@ -103,10 +107,12 @@ def _codes(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
-def _decomposed_offsets(text: str) -> Array:
+def _decomposed_offsets(text: str, refines: bool) -> Array:
     """Where each character would start, and the last end, if all were normalized and fully decomposed."""
     codes = _codes(text)
     lengths = np.bincount(codes)
     distinct = np.flatnonzero(lengths)
-    lengths[distinct] = [len(unicodedata.normalize("NFKD", normalize(chr(code)))) for code in distinct.tolist()]
+    lengths[distinct] = [
+        len(unicodedata.normalize("NFKD", normalize(chr(code), refines))) for code in distinct.tolist()
+    ]
     return np.append(0, lengths[codes].cumsum())

@@ -1,6 +1,10 @@
 """The word rules, from normalization to stems: pieces of text in, numbered terms out."""
 
 import re
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -10,14 +14,16 @@ from textkin.core.arrays import Array
 from textkin.core.errors import TextkinError
 from textkin.core.languages import LANGUAGES, language_code
 from textkin.core.settings import Counting
-from textkin.core.wording import option
+from textkin.core.wording import listing, option
 from textkin.tokenizing import tokenizers
 from textkin.tokenizing.characters import CAPITAL, DIGIT, LETTER, SPACE, Characters, lower
+from textkin.tokenizing.dress import is_dressed, undressed
 from textkin.tokenizing.strings import StringTable, grown, joined
 
 # A token is its term's number, shifted left over these flags.
 IS_CAPITALIZED, IS_WORD, IS_COUNTED = 1, 2, 4
 FLAG_BITS = 3
+_LOADING = threading.Lock()  # or each thread would load the dictionary
 
 
 class Lexicon:
@@ -28,6 +34,8 @@ class Lexicon:
         self.terms = StringTable()
         self._stop_words = stop_words
         self._stemmer = _stemmer(rules) if rules.stem else None
+        self._lemmatize = _lemmatizer(rules) if rules.lemmas else None
+        self._spelling = _spelling(rules)
         self._forms = StringTable()  # words as they are before stop lists and stemming
         self._term_of_form = np.zeros(0, np.int32)  # −1 for a stop word
 
@@ -41,7 +49,7 @@ class Lexicon:
         """The terms of each entry of a word list."""
         if not entries:
             return []
-        characters = Characters("".join(entry.replace("\0", " ") + "\0" for entry in entries), self.rules.language)
+        characters = Characters("".join(entry.replace("\0", " ") + "\0" for entry in entries), self.rules)
         tokens, (starts, _) = self.tokens(characters)
         ends = np.searchsorted(starts, characters.piece_ends, "right")
         counted = tokens & IS_COUNTED != 0
@@ -61,7 +69,8 @@ class Lexicon:
             places = np.searchsorted(starts, marks[0])
             starts, ends = np.insert(starts, places, marks[0]), np.insert(ends, places, marks[1])
             flags = np.insert(flags, places, IS_COUNTED)
-        if self._stemmer or self._stop_words:
+        has_rules = self._stemmer or self._lemmatize or self._spelling or self._stop_words
+        if has_rules or (self.rules.refines_words and is_dressed(characters.text)):
             known = self._forms.size
             forms = _number(self._forms, self._cased(characters), starts, ends)
             self._learn_forms(known)
@@ -77,13 +86,28 @@ class Lexicon:
 
     def _learn_forms(self, first: int) -> None:
         text = self._forms.text(first)
-        forms = text.split("\0")[:-1]
+        language = self.rules.language
+        forms = undressed(text, language) if self.rules.refines_words and is_dressed(text) else text.split("\0")[:-1]
+        if self._spelling:
+            forms = [self._respelled(form) for form in forms]
+        is_stop_word = [lower(form, language) in self._stop_words for form in forms] if self._stop_words else []
+        if self._lemmatize:
+            forms = [self._in_its_case(self._lemmatize(form), form) for form in forms]
         if self._stemmer:
             forms = [stem or form for stem, form in zip(self._stemmer.stemWords(forms), forms, strict=True)]
         terms = self.terms.number_strings(forms)
-        terms[[form in self._stop_words for form in lower(text, self.rules.language).split("\0")[:-1]]] = -1
+        terms[np.flatnonzero(is_stop_word)] = -1
         self._term_of_form = grown(self._term_of_form, self._forms.size)
         self._term_of_form[first : self._forms.size] = terms
+
+    def _respelled(self, form: str) -> str:
+        new = self._spelling.get(lower(form, self.rules.language))
+        return form if new is None else self._in_its_case(new, form)
+
+    def _in_its_case(self, new: str, form: str) -> str:
+        """`form` has capitals only if they are kept."""
+        new = lower(new, self.rules.language) or form
+        return new[0].upper() + new[1:] if form[:1].isupper() else new
 
     def _character_tokens(self, characters: Characters) -> tuple[Array, Array, Array]:
         starts, ends = tokenizers.single_characters(characters)
@@ -122,12 +146,49 @@ def _capitalized(characters: Characters, starts: Array, ends: Array) -> Array:
     return (characters.kinds[starts] & CAPITAL != 0) & ~is_pronoun
 
 
-def _stemmer(rules: Counting) -> Stemmer.Stemmer:
+def _spelling(rules: Counting) -> dict[str, str]:
+    """Both forms go through the same rules as the texts."""
+    if rules.spelling is None:
+        return {}
+    assert not isinstance(rules.spelling, str), "the file is read before counting"
+    plain = Lexicon(
+        replace(rules, spelling=None, stem=False, lemmas=False, keep_case=False, punctuation=False, mask=None)
+    )
+    typed = [form for pair in rules.spelling for form in pair.split("\t")]
+    forms = plain.analyze(typed)
+    if several := [form for form, words in zip(typed, forms, strict=True) if len(words) != 1]:
+        raise TextkinError(
+            f"{option('spelling')} maps one word to one, and these are not: {listing(several)}. Remove them."
+        )
+    return {old: new for (old,), (new,) in zip(forms[::2], forms[1::2], strict=True)}
+
+
+def _language(rules: Counting, setting: str) -> str:
     code = rules.language or (language_code(rules.stop_words) if isinstance(rules.stop_words, str) else None)
     if code is None:
         raise TextkinError(
-            f"{option('stem')} needs to know the language. Add it, for example {option('language', 'en')}."
+            f"{option(setting)} needs to know the language. Add it, for example {option('language', 'en')}."
         )
+    return code
+
+
+def _lemmatizer(rules: Counting) -> Callable[[str], str]:
+    import simplemma
+
+    code = _language(rules, "lemmas")
+    lemmatize = partial(simplemma.lemmatize, lang={"no": "nb", "hr": "hbs", "sr": "hbs"}.get(code, code))
+    try:
+        with _LOADING:
+            lemmatize("a")
+    except ValueError:
+        raise TextkinError(
+            f"There is no dictionary for {LANGUAGES[code].title()}. Leave out {option('lemmas')}."
+        ) from None
+    return lemmatize
+
+
+def _stemmer(rules: Counting) -> Stemmer.Stemmer:
+    code = _language(rules, "stem")
     if LANGUAGES[code] not in Stemmer.algorithms():
         raise TextkinError(f"There is no stemmer for {LANGUAGES[code].title()}. Leave out {option('stem')}.")
     return Stemmer.Stemmer(LANGUAGES[code], 0)  # no cache: each form is stemmed once

@@ -48,7 +48,7 @@ class Streamer:
         known = self._pieces.size
         numbers = self._pieces.number(data, starts, ends)
         if known < self._pieces.size:
-            characters = Characters(self._pieces.text(known), self.rules.language)
+            characters = Characters(self._pieces.text(known), self.rules)
             self._learn_pieces(known, characters, *self.lexicon.tokens(characters))
         terms, capitals, term_edges, word_starts, word_edges = _expand(
             numbers, np.searchsorted(starts, text_edges), self._token_edges, self._tokens

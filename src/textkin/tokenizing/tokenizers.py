@@ -19,6 +19,12 @@ _ELISIONS = {
     "it": r"(?<=\p{L})'(?=\p{L})",
     "ca": r"(?<=(?<![^\W_])[dlmnst])'(?=\p{L})",
 }
+# With no language named: the French and Italian words that elide, before a vowel or an h. English has few such.
+_ELIDED = """[cçdjlmnstv]|(?:jus|lors|puis|quoi)?qu
+    |(?:a|da|de|ne|su|co|que|be)ll|un|nessun|ciascun|quest|ch|gl|anch|com|cos|dov|senz|tutt|sant|mezz"""
+_ANY_ELISION = rf"(?x:'(?<=(?<![^\W_])(?:{_ELIDED})')(?=[aeiouyhàâäéèêëîïìôöòùûüœæ]))"
+# ICU keeps rained.The whole, as it does U.S.A and Ph.D.
+_MISSING_SPACE = r"[.:](?:(?<=\p{L}{3}.)(?=\p{L})|(?<=\p{L}{2}.)(?=\p{L}{2}))"
 
 
 def words(characters: Characters, rules: Counting) -> Spans:
@@ -31,7 +37,7 @@ def words(characters: Characters, rules: Counting) -> Spans:
         letters = np.append(np.flatnonzero(characters.are(LETTER)), len(characters.codes))
         starts = letters[np.searchsorted(letters, starts)]  # a mark with no letter before it is no word
         return starts[starts < ends], ends[starts < ends]
-    return _unicode_words(characters)
+    return _unicode_words(characters, rules)
 
 
 def punctuation(characters: Characters, outside: Spans) -> Spans:
@@ -53,7 +59,7 @@ def _runs(inside: Array) -> Spans:
     return edges[::2], edges[1::2]
 
 
-def _unicode_words(characters: Characters) -> Spans:
+def _unicode_words(characters: Characters, rules: Counting) -> Spans:
     starts, ends = characters.piece_starts, characters.piece_ends
     # A piece of plain characters is one word. ICU, which is far slower, segments the others.
     breakable = (characters.kinds & PLAIN == 0) & (characters.codes != 0)
@@ -63,8 +69,11 @@ def _unicode_words(characters: Characters) -> Spans:
     positions = np.flatnonzero(np.repeat(hard, ends + 1 - starts))
     codes = characters.codes[positions]
     text = codes.tobytes().decode("utf-32-le").replace("\0", "\n")
-    if elision := _ELISIONS.get(characters.language or ""):
-        text = regex.sub(elision, " ", text, flags=regex.IGNORECASE, concurrent=False)
+    breaks = [_ELISIONS.get(characters.language or "")]
+    if rules.refines_words:
+        breaks += [_MISSING_SPACE, None if characters.language else _ANY_ELISION]
+    for pattern in filter(None, breaks):
+        text = regex.sub(pattern, " ", text, flags=regex.IGNORECASE, concurrent=False)
     edges = np.append(0, np.fromiter(map(len, WordBreaker(text, "en")), np.int64).cumsum())
     is_word = np.bitwise_or.reduceat(characters.kinds[positions], edges[:-1]) & (LETTER | DIGIT) != 0
     first, last = edges[:-1][is_word], edges[1:][is_word] - 1

@@ -29,13 +29,6 @@ class Tokens:
     row_spans: Array  # each row's start and end
     row_edges: Array  # each row's first token, and the one after its last
 
-    def find(self, phrase: Array) -> tuple[Array, Array]:
-        """Where these terms stand in a run within one row: each run's first token, and its row."""
-        firsts = occurrences(self.terms, phrase)
-        rows = np.searchsorted(self.row_edges[:, 0], firsts, "right") - 1
-        is_inside = firsts + len(phrase) <= self.row_edges[rows, 1]
-        return firsts[is_inside], rows[is_inside]
-
 
 class Tokenizer(Streamer):
     """Runs the counter's own steps, so it finds exactly what was counted. For one thread at a time."""
@@ -92,7 +85,9 @@ class Tokenizer(Streamer):
 
 def words_of(rules: Counting, *texts: bytes) -> Tokens:
     """Just the words and passages, by these rules for what a word is."""
-    return Tokenizer(replace(rules, features="words", stem=False, punctuation=False, mask=None)).tokenize(*texts)
+    return Tokenizer(
+        replace(rules, features="words", stem=False, lemmas=False, spelling=None, punctuation=False, mask=None)
+    ).tokenize(*texts)
 
 
 def occurrences(terms: Array, phrase: Array) -> Array:

@@ -22,7 +22,17 @@ DEEPEST = 3  # archives within archives
 MOST_MEMBERS = 2_000_000
 # An archive may unpack to this many times its size, or to the floor if that is more.
 LARGEST_RATIO, SIZE_FLOOR = 200, 2**29
-_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, KeyError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    KeyError,
+    ValueError,
+)
 _UNPACKERS: dict[bytes, Callable[[BinaryIO], Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7": lzma.open, b"BZ": bz2.open}
 
 Member = tuple[str, int, Callable[[int], bytes]]
@@ -53,6 +63,8 @@ class Allowance:
 def _as_damage(origin: str, kind: str) -> Iterator[None]:
     try:
         yield
+    except TextkinError:
+        raise
     except _DAMAGE as error:
         problem = "it needs a password" if "password" in str(error) else str(error).strip("\"'").split("\n")[0]
         raise TextkinError(

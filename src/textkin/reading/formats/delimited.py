@@ -6,23 +6,34 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import dropwhile, islice
+from typing import Literal
 
 import pandas as pd
 
 from textkin.core.errors import TextkinError
 from textkin.core.settings import Reading
-from textkin.reading.decoding import decode
+from textkin.reading.decoding import decode_file
 from textkin.reading.files import LARGEST_FILE, File
 from textkin.reading.grid import Table, table_of_rows
-from textkin.reading.rows import numeric_columns
+from textkin.reading.numbers import numeric_columns
+from textkin.reading.remarks import Note
 
+_OF_ZOTERO = ("Key", "Item Type", "Title", "Abstract Note")
 _SAMPLE = 20  # rows
 _SEPARATORS = "\t;|,"  # on a tie the rarer wins, since commas also stand inside cells
 
 
 def read_delimited(file: File, reading: Reading) -> Table:
-    stream = io.TextIOWrapper(io.BytesIO(decode(file.read(), file.path, reading.encoding).utf8), "utf-8", newline="")
+    table, notes = _table(file, reading)
+    table = replace(table, notes=(*notes, *table.notes))
+    return _of_zotero(table) if set(_OF_ZOTERO) <= set(table.names) else table
+
+
+def _table(file: File, reading: Reading) -> tuple[Table, tuple[Note, ...]]:
+    decoded = decode_file(file, reading)
+    stream, notes = io.TextIOWrapper(io.BytesIO(decoded.utf8), "utf-8", newline=""), decoded.notes
+    del decoded
     csv.field_size_limit(LARGEST_FILE)
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', stream.readline(20)):
         separator, skipped = declared[1], 1
@@ -30,16 +41,34 @@ def read_delimited(file: File, reading: Reading) -> Table:
         separator, skipped = max(_SEPARATORS, key=lambda each: _regularity(stream, each)), 0
         if _regularity(stream, separator) < 0.5:
             separator = "\t" if file.suffix in (".tsv", ".tab") else ","
+    if is_literal := separator == "\t" and _has_literal_quotes(stream):
+        notes += (Note("quotation marks", "each line is taken as a row, with its quotation marks as part of the text"),)
     stream.seek(0)
-    rows = islice(_rows(stream, separator, file.path), skipped, None)
+    rows = islice(_rows(stream, separator, file.path, is_literal), skipped, None)
     with stream:  # closing it frees the file's bytes before the table is built
         numbered = list(islice(rows, _SAMPLE))
         if reading.features == "columns" and len(numbered) == _SAMPLE and separator != ";" and not reading.id_column:
             content = stream.buffer.getvalue()
             if table := _of_plain_numbers(content, separator, table_of_rows(numbered, file.path)):
-                return table
+                return table, notes
         numbered += rows
-    return table_of_rows(numbered, file.path, decimal_comma=separator == ";")
+    return table_of_rows(numbered, file.path, decimal_comma=separator == ";"), notes
+
+
+def _has_literal_quotes(stream: io.TextIOWrapper) -> bool:
+    """Plain TSV has no quoting: every line has the same tabs, and to obey its quotation marks would spoil that."""
+    stream.seek(0)
+    lines = list(dropwhile(lambda line: "\t" not in line, (line for line in stream if line.strip())))
+    if len({line.count("\t") for line in lines}) != 1:
+        return False
+    cells = (cell for line in lines if '"' in line for cell in line.rstrip("\r\n").split("\t"))
+    return any(cell.startswith('"') and not re.fullmatch(r'"(?:[^"]|"")*+"', cell) for cell in cells)
+
+
+def _of_zotero(table: Table) -> Table:
+    """Its attachments are paths on the user's computer, and no facts about the texts."""
+    cells = table.cells.drop(columns=["File Attachments"], errors="ignore").rename(columns={"Publication Year": "year"})
+    return replace(table, cells=cells, text_columns=("Title", "Abstract Note"))
 
 
 def _of_plain_numbers(content: bytes, separator: str, start: Table) -> Table | None:
@@ -71,8 +100,9 @@ def _regularity(stream: io.TextIOWrapper, separator: str) -> float:
     return rows_cut / (len(widths) - min(widths.index(width), 4) * 0.9)  # a title above hardly counts
 
 
-def _rows(stream: io.TextIOWrapper, separator: str, origin: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
+def _rows(stream: io.TextIOWrapper, separator: str, origin: str, is_literal: bool) -> Iterator[tuple[int, list[str]]]:
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if is_literal else csv.QUOTE_MINIMAL
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True, quoting=quoting)
     line = 1
     try:
         for row in reader:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from typing import Any
 from urllib.parse import unquote
 
 from textkin.core.errors import TextkinError
@@ -11,10 +12,10 @@ from textkin.reading.content import Content
 from textkin.reading.decoding import decode
 from textkin.reading.files import File
 from textkin.reading.formats.archives import opened_zip
-from textkin.reading.formats.html import parse_html, text_of
-from textkin.reading.formats.xml import first_string, parse_xml
+from textkin.reading.formats.html import parse_html, settle_footnotes, text_of
+from textkin.reading.formats.xml import first_string, parse_xml, string_of
 
-_FIELDS = {"title": "title", "author": "creator", "date": "date"}
+_OPF = "{http://www.idpf.org/2007/opf}"
 _EMPTY_ELEMENT = re.compile(rb"<(title|script|style|iframe|textarea)\b[^<>]*/>")  # in HTML these would stay open
 
 
@@ -36,5 +37,25 @@ def read_epub(file: File, reading: Reading) -> Content:
                 f"{file.path} is locked against copying (DRM). Use an open copy, or give {option('skip_bad', True)}."
             )
         chapters = [decode(archive.read(name), file.path).utf8 for name in dict.fromkeys(names)]
-    text = b"".join(text_of(parse_html(_EMPTY_ELEMENT.sub(b"", chapter), file.path)) for chapter in chapters)
-    return Content(text, {name: first_string(package, f".//{{*}}{tag}") for name, tag in _FIELDS.items()})
+    pages = [parse_html(_EMPTY_ELEMENT.sub(b"", chapter), file.path) for chapter in chapters]
+    notes = dict.fromkeys(note for page in pages for note in settle_footnotes(page, reading))
+    return Content(b"".join(map(text_of, pages)), _fields(package), notes=tuple(notes))
+
+
+def _fields(package: Any) -> dict[str, str | None]:
+    """An illustrator is no author, and the day that the file was changed is not the book's date."""
+    refined = {
+        each.get("refines", "")[1:]: each.text for each in package.iter("{*}meta") if each.get("property") == "role"
+    }
+
+    def first(tag: str, attribute: str, wanted: tuple[str | None, ...]) -> str | None:
+        kinds = {
+            each: each.get(_OPF + attribute) or refined.get(each.get("id")) for each in package.iter(f"{{*}}{tag}")
+        }
+        return next((string_of(each) for kind in wanted for each, own in kinds.items() if own == kind), None)
+
+    return {
+        "title": first_string(package, ".//{*}title"),
+        "author": first("creator", "role", ("aut", None)),
+        "date": first("date", "event", ("original-publication", "publication", None)),
+    }

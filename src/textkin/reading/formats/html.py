@@ -9,11 +9,14 @@ from textkin.core.errors import TextkinError
 from textkin.core.settings import Reading
 from textkin.core.wording import option
 from textkin.reading.content import Content
-from textkin.reading.decoding import decode
+from textkin.reading.decoding import decode_file
 from textkin.reading.files import File
+from textkin.reading.formats.footnotes import footnotes_left_out, is_note_mark
+from textkin.reading.formats.main_text import kinds_of, main_part
 from textkin.reading.formats.markup import DEEPEST
 from textkin.reading.formats.paragraphs import BLOCK_EDGE, INLINE_EDGE, as_lines
 from textkin.reading.formats.xml import extra_fields, first_string, search, string_of
+from textkin.reading.remarks import Note
 
 _CHOSEN = "textkin-chosen"  # the name given to what `select` finds, which is read even inside a skipped element
 _STYLESHEET = f"""
@@ -36,6 +39,9 @@ _STYLESHEET = f"""
   <template match="{_CHOSEN}" mode="skipping"><apply-templates/>{BLOCK_EDGE}</template>
 </stylesheet>"""
 _marked_text = etree.XSLT(etree.XML(_STYLESHEET))
+_MAY_BE_NOTES = etree.XPath("//*[@*[contains(., 'otnote') or contains(., 'ndnote') or contains(., 'earnote')]]")
+_NOTE_KINDS = frozenset({"footnote", "footnotes", "endnote", "endnotes", "rearnote", "rearnotes"})
+_MARK_KINDS = frozenset({"noteref", "backlink", "footnote-ref", "footnote-reference", "footnote-backref", "fnanchor"})
 _META = {
     "author": ("author", "dc.creator", "article:author"),
     "date": ("article:published_time", "date", "dc.date"),
@@ -44,17 +50,19 @@ _META = {
 
 
 def read_html(file: File, reading: Reading) -> Content:
-    decoded = decode(file.read(), file.path, reading.encoding, is_html=True)
+    decoded = decode_file(file, reading, is_html=True)
     root = parse_html(decoded.utf8, file.path)
     fields = _head(root) | extra_fields(root, reading.field)
     if not reading.select:
-        return Content(text_of(_main(root)), fields, decoded.encoding)
+        notes = settle_footnotes(root, reading)
+        main, of_main = main_part(root)
+        return Content(text_of(main), fields, decoded.encoding, (*decoded.notes, *of_main, *notes))
     found = search(root, reading.select, option("select"))
     if any(isinstance(node, str) for node in found):
-        return Content("\n".join(map(string_of, found)).encode(), fields, decoded.encoding)
+        return Content("\n".join(map(string_of, found)).encode(), fields, decoded.encoding, decoded.notes)
     for element in found:
         element.tag = _CHOSEN
-    return Content(text_of(root, only_chosen=True), fields, decoded.encoding)
+    return Content(text_of(root, only_chosen=True), fields, decoded.encoding, decoded.notes)
 
 
 def parse_html(utf8: bytes, origin: str) -> Any:
@@ -75,8 +83,32 @@ def text_of(root: Any, only_chosen: bool = False) -> bytes:
     return as_lines(bytes(_marked_text(root, only_chosen="true()" if only_chosen else "false()")))
 
 
+def parse_fragment(fragment: str, origin: str) -> Any:
+    return parse_html(b"<body>" + fragment.encode(errors="replace"), origin)
+
+
 def text_of_fragment(fragment: str, origin: str) -> bytes:
-    return text_of(parse_html(b"<body>" + fragment.encode(errors="replace"), origin))
+    root = parse_fragment(fragment, origin)
+    if "<sup" in fragment:
+        _drop_note_marks(root)
+    return text_of(root)
+
+
+def settle_footnotes(root: Any, reading: Reading) -> tuple[Note, ...]:
+    """Take out the marks of footnotes, and the notes themselves unless they are wanted."""
+    _drop_note_marks(root)
+    notes = [each for each in _MAY_BE_NOTES(root) if not _NOTE_KINDS.isdisjoint(kinds_of(each))]
+    for note in notes:
+        note.tag = "div" if reading.footnotes else "aside"
+    return (footnotes_left_out(),) if notes and not reading.footnotes else ()
+
+
+def _drop_note_marks(root: Any) -> None:
+    for element in list(root.iter("sup", "a")):
+        is_link = element.tag == "a"
+        if not _MARK_KINDS.isdisjoint(kinds_of(element)) or (not is_link and is_note_mark("".join(element.itertext()))):
+            element.clear(keep_tail=True)
+            element.text = " " if (element.tail or "")[:1].isalnum() else None
 
 
 def _plain_name(tag: str) -> str:
@@ -84,16 +116,6 @@ def _plain_name(tag: str) -> str:
     if not re.fullmatch(r"[A-Za-z][\w:.-]*", tag):
         return "span"
     return tag.rpartition(":")[2] or "div"
-
-
-def _main(root: Any) -> Any:
-    for path in ("//article[not(ancestor::article or ancestor::aside)]", "//main | //*[@role='main']"):
-        found = root.xpath(path)
-        if len(found) == 1:
-            return found[0]
-    for banner in root.xpath("/html/body/header[.//nav or .//a]"):
-        banner.tag = "nav"
-    return root
 
 
 def _head(root: Any) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from textkin.core.errors import TextkinError
 from textkin.core.settings import Reading
 from textkin.core.wording import option
-from textkin.reading.decoding import decode
+from textkin.reading.decoding import decode_file
 from textkin.reading.files import File
 from textkin.reading.grid import Table, find_name, table_of_frame
 from textkin.reading.rows import TEXT_NAMES
@@ -18,13 +19,17 @@ _SPACE = re.compile(r"\s*")
 
 
 def read_json(file: File, reading: Reading) -> Table:
-    text = decode(file.read(), file.path, reading.encoding).text
+    text, _, _, notes = decode_file(file, reading)
     # Numbers keep their digits, so that the id 1.10 is not 1.1.
     decoder, values, at = json.JSONDecoder(parse_float=str, strict=False), [], 0
     try:
         while (at := _SPACE.match(text, at).end()) < len(text):  # type: ignore[union-attr]
             value, at = decoder.raw_decode(text, at)
             values.append(value)
+        if len(values) == 1 and isinstance(values[0], dict) and "jsonfeed.org" in str(values[0].get("version")):
+            from textkin.reading.formats.feeds import table_of_json_feed
+
+            return replace(table_of_json_feed(values[0], file.path), notes=notes)
         records = values if len(values) != 1 else _records(values[0], reading)
         rows = [_flat(record) for record in records]
     except json.JSONDecodeError as error:
@@ -32,16 +37,14 @@ def read_json(file: File, reading: Reading) -> Table:
             f"{file.path}, line {error.lineno}: this is not JSON: {error.msg}. Mend it, "
             f"or give {option('skip_bad', True)}."
         ) from None
+    except TextkinError:
+        raise
     except (RecursionError, ValueError):
         raise TextkinError(
             f"{file.path} nests too deeply, or has an endless number. Give a list of flat records."
         ) from None
     frame = pd.DataFrame(rows, range(1, len(rows) + 1), dtype=object)
-    if "content_html" in frame and "content_text" not in frame:  # JSON Feed
-        from textkin.reading.formats.html import text_of_fragment
-
-        frame["text"] = [text_of_fragment(each, file.path).decode() for each in frame.pop("content_html").fillna("")]
-    return table_of_frame(frame, file.path, "record")
+    return replace(table_of_frame(frame, file.path, "record"), notes=notes)
 
 
 def _records(value: Any, reading: Reading) -> list[Any]:

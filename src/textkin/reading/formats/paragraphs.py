@@ -7,10 +7,10 @@ BLOCK_EDGE, INLINE_EDGE = "\ufdd0", "\ufdd1"
 
 _BLOCK_END = b"\0"  # no parser lets this byte through
 _CONTROLS = [bytes([code]) for code in range(1, 32) if chr(code) not in "\t\n\r"]
-# A word that a line end broke, as markup.py finds it in TEI: a letter, a hyphen, the line end, a small letter.
+# A word that a line end broke. A plain hyphen is the author's own, since these formats wrap their lines themselves.
 _BROKEN_WORDS = [
     rb"%s(?<=[A-\xff]%s)[\t ]*\n[\t\n ]*(?=[a-z\xc3-\xe1])" % (hyphen, hyphen)
-    for hyphen in (b"-", "\N{NOT SIGN}".encode(), "\N{SOFT HYPHEN}".encode())
+    for hyphen in ("\N{NOT SIGN}".encode(), "\N{SOFT HYPHEN}".encode())
 ]
 # Each pattern starts with a literal, which `re` finds several times faster than a set, or than bytes.replace does.
 _REWRITES = [

@@ -2,17 +2,24 @@
 
 import re
 import threading
+from collections import Counter
 from contextlib import closing
 
 import pypdfium2
 
 from textkin.core.errors import TextkinError
 from textkin.core.settings import Reading
-from textkin.core.wording import option
+from textkin.core.wording import option, plural
 from textkin.reading.content import Content
 from textkin.reading.files import File
+from textkin.reading.hyphens import mended
+from textkin.reading.remarks import Note
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe
+_DIGITS_AFTER_A_WORD = re.compile(r"\d(?<=[^\W\d_]\d)\d{0,2}\b|\d(?<=[^\W\d_][.,;”’]\d)\d{0,2}\b")
+_PLACEHOLDERS = ("", "untitled", "anonymous", "unknown")
+_EDGE = 2  # lines
+_FEWEST_PAGES, _LEAST_SHARE = 3, 0.3  # left and right pages may have heads of their own
 
 
 def read_pdf(file: File, reading: Reading) -> Content:
@@ -26,17 +33,52 @@ def read_pdf(file: File, reading: Reading) -> Content:
         raise TextkinError(
             f"{file.path} cannot be read as a PDF: {problem}. Save it anew, or give {option('skip_bad', True)}."
         ) from None
-    if sum(bool(page.strip()) for page in pages) * 10 < len(pages) or not pages:
+    pages, notes = _without_running_lines(pages)
+    blank = sum(not page.strip() for page in pages)
+    if (len(pages) - blank) * 10 < len(pages) or not pages:
         raise TextkinError(
             f"{file.path} has no text layer, and may be a scan. Run it through OCR first, "
             f"or give {option('skip_bad', True)}."
         )
-    # PDFium marks a hyphen that broke a word at the end of a line.
-    text = re.sub(r"[\x02\ufffe](\r\n)?", "", "\n".join(pages)).replace("\0", " ")
-    fields = {"title": facts.get("Title") or None, "creator": facts.get("Author") or None}
-    return Content(text.encode(errors="replace"), fields)
+    if blank:
+        notes.append(Note("no text layer", f"{blank:,} of {plural(len(pages), 'page')} have no text, and may need OCR"))
+    typed = {"title": facts.get("Title", ""), "creator": facts.get("Author", "")}
+    fields = {name: None if value.lower() in _PLACEHOLDERS else value for name, value in typed.items()}
+    return Content(mended("\n".join(filter(None, pages)).encode(errors="replace")), fields, notes=tuple(notes))
 
 
 def _text_of(page: pypdfium2.PdfPage) -> str:
-    with closing(page), closing(page.get_textpage()) as text:
-        return text.get_text_range()
+    with closing(page), closing(page.get_textpage()) as layer:
+        text = layer.get_text_range()
+        text = _DIGITS_AFTER_A_WORD.sub(lambda found: "" if _is_raised(layer, found.start()) else found[0], text)
+    # PDFium takes out the line end after a hyphen, and marks the place.
+    return re.sub(r"[\x02\ufffe](\r\n)?", "-\n", text).replace("\r\n", "\n").replace("\0", " ")
+
+
+def _is_raised(layer: pypdfium2.PdfTextPage, place: int) -> bool:
+    """Whether a character is much smaller than the one before it, as a note's number is."""
+    index = pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(layer, place)
+    if index < 1:
+        return False
+    (_, low, _, high), (_, base, _, top) = (layer.get_charbox(each, loose=True) for each in (index, index - 1))
+    return high - low < 0.85 * (top - base) and low > base + 0.1 * (top - base)
+
+
+def _without_running_lines(pages: list[str]) -> tuple[list[str], list[Note]]:
+    """Running heads, feet and page numbers: lines at a page's edge that recur on many pages, but for their numbers."""
+    split = [page.strip().split("\n") if page.strip() else [] for page in pages]
+    counts = Counter(key for lines in split for key in {_key(line) for line in lines[:_EDGE] + lines[-_EDGE:]})
+    least = max(_FEWEST_PAGES, _LEAST_SHARE * sum(map(bool, split)))
+    running = {key for key, count in counts.items() if count >= least}
+    for lines in split if running else ():
+        for end in (0, -1):
+            for _ in range(_EDGE):
+                if lines and _key(lines[end]) in running:
+                    lines.pop(end)
+    if not running or not any(split):  # then they are all that it has
+        return pages, []
+    return list(map("\n".join, split)), [Note("left out", "running heads and page numbers are left out")]
+
+
+def _key(line: str) -> str:
+    return re.sub(r"\d+", "0", line.strip())

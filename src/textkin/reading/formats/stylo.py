@@ -6,13 +6,13 @@ import pandas as pd
 
 from textkin.core.errors import TextkinError
 from textkin.core.settings import Reading
-from textkin.reading.decoding import decode
+from textkin.reading.decoding import decode_file
 from textkin.reading.files import File
 from textkin.reading.grid import Table
 
 
 def read_frequencies(file: File, reading: Reading) -> Table:
-    lines = [line.strip() for line in decode(file.read(), file.path, reading.encoding).text.splitlines()]
+    lines = [line.strip() for line in decode_file(file, reading).text.splitlines()]
     rows = csv.reader(lines, delimiter=" ", escapechar="\\", skipinitialspace=True)
     ids = next(rows)
     words, columns = [""], [ids]

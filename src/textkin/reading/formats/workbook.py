@@ -4,10 +4,9 @@ import io
 import re
 import zipfile
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from textkin.core.errors import TextkinError
-from textkin.core.notices import notice
 from textkin.core.settings import Reading
 from textkin.core.wording import listing
 from textkin.reading.files import File
@@ -23,18 +22,26 @@ def read_workbook(file: File, reading: Reading) -> Table:
             _check_span(archive, file.path)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.read()))
-        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
+        of_cells = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        sheets = {each.name: book.get_sheet_by_name(each.name, load_merged_cells=False) for each in of_cells}
     except CalamineError as error:
         raise TextkinError(f"{file.path} cannot be read as a workbook: {error}. Save it anew as .xlsx.") from None
     # A cover sheet or a page of notes may come before the data.
-    name = max(sheets, key=lambda name: sheets[name].height * sheets[name].width)
-    if others := [other for other, sheet in sheets.items() if other != name and sheet.height]:
-        notice(f"{file.path}: reading the largest sheet, {name!r}, and not {listing(others)}.")
+    visible = [each.name for each in of_cells if each.visible == SheetVisibleEnum.Visible]
+    if not visible:
+        raise TextkinError(f"{file.path} shows no sheet of cells. Unhide the one with the table.")
+    name = max(visible, key=lambda name: sheets[name].height * sheets[name].width)
+    others = [other for other, sheet in sheets.items() if other != name and sheet.height]
     rows = sheets[name].to_python(skip_empty_area=False)
     numbered = [
         (number, [cell if type(cell) is str else cell_text(cell) for cell in row]) for number, row in enumerate(rows, 1)
     ]
-    return table_of_rows(numbered, file.path, row_word="row")
+    table = table_of_rows(numbered, file.path, row_word="row")
+    return (
+        table.noting("left out", f"the largest visible sheet, {name!r}, is read, and not {listing(others)}")
+        if others
+        else table
+    )
 
 
 def _check_span(archive: zipfile.ZipFile, origin: str) -> None:

@@ -11,7 +11,8 @@ from textkin.core.errors import TextkinError
 from textkin.core.wording import option
 from textkin.reading.formats.markup import DEEPEST
 
-_ENTITY = re.compile(rb"<!\[CDATA\[.*?\]\]>|&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z]\w*);", re.DOTALL)
+_NAMED_CHARACTER = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z]\w*);")
+_ENTITY = re.compile(rb"<!\[CDATA\[.*?\]\]>|" + _NAMED_CHARACTER.pattern, re.DOTALL)
 # A string, an attribute or axis that has no default namespace, or the name of an element.
 _XPATH_TOKEN = re.compile(
     r"""("[^"]*"|'[^']*'|(?:@|\$|attribute::)\s*[\w.:*-]+|[\w.-]+\s*(?:\(|::)|\d[\d.]*)"""
@@ -21,7 +22,7 @@ _XPATH_TOKEN = re.compile(
 
 def parse_xml(markup: bytes, origin: str, encoding: str | None = None) -> Any:
     """Nothing outside the markup is ever fetched or read. HTML's named characters are understood."""
-    if b"&" in markup:
+    if b"&" in markup and _NAMED_CHARACTER.search(markup):
         declared = set(re.findall(rb"<!ENTITY\s+(\w+)", markup))
         markup = _ENTITY.sub(lambda found: _numbered(found, declared), markup)
     parser = etree.XMLParser(

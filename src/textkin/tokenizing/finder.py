@@ -1,0 +1,90 @@
+"""Find a word, a phrase or a pattern among Tokens."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+import regex
+
+from textkin.core.arrays import Array
+from textkin.core.errors import TextkinError
+from textkin.core.settings import Counting
+from textkin.core.wording import option
+from textkin.tokenizing.characters import lower, normalize
+from textkin.tokenizing.dress import undressed
+from textkin.tokenizing.strings import StringTable
+from textkin.tokenizing.tokens import Tokenizer, Tokens
+
+_PATIENCE = 2  # seconds for one word, past which a pattern has run away
+Slot: TypeAlias = str | regex.Pattern  # one word of a phrase: a term, or what a term must match
+
+
+class Hits(NamedTuple):
+    tokens: Tokens
+    terms: StringTable
+    names: Sequence[str | None]  # each row's id, or None if it is not looked in
+    firsts: Array  # each hit's first token,
+    lasts: Array  # its last,
+    rows: Array  # and its row
+
+
+class Finder(Tokenizer):
+    """A tokenizer that knows what is looked for. For one thread at a time."""
+
+    def __init__(self, rules: Counting, stop_words: frozenset[str], term: str, is_regex: bool) -> None:
+        super().__init__(rules, stop_words)
+        if is_regex and rules.features == "chars":
+            raise TextkinError(f"{option('regex')} matches words. Leave out {option('features', 'chars')}.")
+        slots: list[Slot] = [slot for word in term.split() for slot in self._slots(word, is_regex)]
+        if all(isinstance(slot, str) for slot in slots):  # a token pattern or a character n-gram may hold spaces
+            slots = list(self.tokens_of_query(term))
+        if not slots:
+            raise TextkinError(
+                f"{term!r} is not counted with these settings. Check {option('stop_words')} and "
+                f"{option('punctuation')}."
+            )
+        # A stem or lemma as textkin prints it may change if it is reduced again, so both forms are looked for.
+        is_reduced = (rules.stem or rules.lemmas) and all(isinstance(slot, str) for slot in slots)
+        self._phrases: list[Sequence[Slot]] = [slots, term.split()] if is_reduced else [slots]
+        self._matches: dict[Slot, Array] = {}  # for each pattern, whether each term so far matches it
+
+    def _slots(self, word: str, is_regex: bool) -> Sequence[Slot]:
+        if is_regex:
+            try:
+                return [regex.compile(word, 0 if self.rules.keep_case else regex.IGNORECASE)]
+            except regex.error as error:
+                raise TextkinError(f"{word!r} is not a valid regular expression: {error}. Mend it.") from None
+        is_wild = self.rules.features == "words" and regex.search(r"[*?]", word) and regex.search(r"\w", word)
+        if not is_wild:
+            return self.tokens_of_query(word)
+        plain = normalize(word, self.rules.refines_words)
+        plain = plain if self.rules.keep_case else lower(plain, self.rules.language)
+        plain = undressed(plain + "\0", self.rules.language)[0] if self.rules.refines_words else plain
+        parts = regex.split(r"(\*+|\?)", plain)
+        return [regex.compile("".join({"*": ".*", "?": "."}.get(part[:1]) or regex.escape(part) for part in parts))]
+
+    def hits(self, tokens: Tokens, names: Sequence[str | None]) -> Hits:
+        found = [self._find(tokens, phrase) for phrase in self._phrases]
+        firsts, lasts, rows = (np.concatenate(each) for each in zip(*found, strict=True))
+        kept = np.unique(firsts, return_index=True)[1]
+        kept = kept[np.array([name is not None for name in names])[rows[kept]]]
+        return Hits(tokens, self.lexicon.terms, names, firsts[kept], lasts[kept], rows[kept])
+
+    def _find(self, tokens: Tokens, phrase: Sequence[Slot]) -> tuple[Array, Array, Array]:
+        firsts = np.flatnonzero(self._fits(phrase[0], tokens.terms[: max(len(tokens.terms) - len(phrase) + 1, 0)]))
+        for shift, slot in enumerate(phrase[1:], 1):
+            firsts = firsts[self._fits(slot, tokens.terms[firsts + shift])]
+        rows = np.searchsorted(tokens.row_edges[:, 0], firsts, "right") - 1
+        is_inside = firsts + len(phrase) <= tokens.row_edges[rows, 1]
+        return firsts[is_inside], firsts[is_inside] + len(phrase) - 1, rows[is_inside]
+
+    def _fits(self, slot: Slot, terms: Array) -> Array:
+        if isinstance(slot, str):
+            return terms == self.numbers([slot])[0]
+        known, table = self._matches.get(slot, np.zeros(0, bool)), self.lexicon.terms
+        try:
+            new = [slot.fullmatch(term, timeout=_PATIENCE) for term in table.strings(np.arange(len(known), table.size))]
+        except TimeoutError:
+            raise TextkinError(f"The pattern {slot.pattern!r} takes too long to match. Simplify it.") from None
+        self._matches[slot] = np.append(known, np.array([each is not None for each in new], bool))
+        return self._matches[slot][terms]
