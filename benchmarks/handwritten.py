@@ -27,8 +27,8 @@ from textkin.core.eigen import singular_vectors
 from textkin.core.jit import summing_kernel
 from textkin.exploring import tsne as own_tsne
 from textkin.measuring import panels as own_panels
-from textkin.measuring.measure import measure_of, parts
-from textkin.measuring.search import nearest_rows
+from textkin.measuring.measure import parts
+from textkin.measuring.search import nearest
 from textkin.measuring.tiles import HEIGHT
 
 ARPACK_TOLERANCE = 1e-2  # three times this leaves errors of 1% in the largest job
@@ -194,7 +194,8 @@ def scikit_learn_tsne(found, distances, start):
 def tsne():
     """Every side gets the same neighbors, start and number of steps. openTSNE takes its faster method."""
     for space, method in [(news(), "bh"), (passages(10_000), "fft"), (passages(30_000), "fft")]:
-        found, distances = nearest_rows(space, measure_of(space), 3 * PERPLEXITY + 1)
+        rows = np.arange(len(space))
+        found, distances = nearest(space.measure, space.measure.rows, space.by_id, 3 * PERPLEXITY + 1, (rows, rows))
         graph = own_tsne.affinities(found, distances, PERPLEXITY)
         start = tk.map(space, "pca").table[["x", "y"]].to_numpy()
         start = np.ascontiguousarray(start * (1e-4 / start[:, 0].std()))
