@@ -87,3 +87,8 @@ def test_damage_and_other_languages(letters):
 
 def test_a_notebook_shows_a_table():
     assert "<td>&lt;b&gt;</td>" in tk.check({"a": "the same", "<b>": "the same"})._repr_html_()
+
+
+def test_accents_that_were_spoiled_before():
+    sound = "L'été d'un homme, não irmã"
+    assert set(found("garbled", {"sound": sound, "spoiled": sound.encode().decode("cp1252")})) == {"spoiled"}

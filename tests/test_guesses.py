@@ -263,3 +263,36 @@ def test_a_known_format_without_a_reader_is_named(folder, name, content):
     assert "which textkin cannot read" in said(top)
     with pytest.raises(tk.TextkinError, match="which textkin cannot read"):
         tk.read(top / name)
+
+
+def test_a_column_of_whole_numbers_merges_back():
+    frame = pd.DataFrame({"id": [10, 20, 30], "text": PROSE[:3]})
+    assert tk.read(frame).ids == [10, 20, 30]
+    assert tk.outliers(frame).table.merge(frame, left_on="document", right_on="id")["id"].nunique() == 3
+    assert tk.read(frame.rename(columns={"id": "votes"})).ids == [0, 1, 2]
+
+
+def test_two_exports_share_their_columns(folder):
+    zotero = "KEY,ITEM TYPE,AUTHOR,TITLE,ABSTRACT NOTE,MANUAL TAGS\nK1,book,Vale,Tides,On the moon,sea; sky"
+    top = folder({"z.csv": zotero, "r.ris": "TY  - BOOK\rTI  - Bees\rAU  - Vale\rER  - \r"})
+    assert tk.read(top, where="author=Vale").ids == ["r/1", "z/K1"]
+    assert tk.count(top, features="tags").terms == ["sea", "sky"]
+
+
+def test_as_excel_saves_a_table(folder):
+    top = folder({"u.txt": "id\ttext\r\na\tone\r\nb\ttwo\r\n".encode("utf-16")})
+    assert texts_of(top / "u.txt") == {"a": "one", "b": "two"}
+    with xlsxwriter.Workbook(top / "m.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate([["id", "text", "date"], ["a", "one"], ["b", "two"], ["c", "three", "1790"]]):
+            sheet.write_row(number, 0, row)
+        sheet.merge_range("C2:C3", "14 July 1789")
+    assert tk.read(top / "m.xlsx", where="date=1789").ids == ["a", "b"]
+
+
+def test_labels_and_long_numbers_of_other_tables():
+    datasets, arrow = pytest.importorskip("datasets"), pytest.importorskip("pyarrow")
+    labelled = datasets.Dataset.from_dict({"text": PROSE[:2], "label": ["neg", "pos"]}).class_encode_column("label")
+    assert tk.read(labelled).metadata["label"].tolist() == ["neg", "pos"]
+    table = arrow.table({"text": PROSE[:2], "post": [1234567890123456789, None]})
+    assert tk.read(table).metadata["post"][0] == 1234567890123456789

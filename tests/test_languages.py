@@ -153,3 +153,42 @@ def test_collocates_against_scipy():
 
 def test_real_french(data):
     assert len(tk.kwic(data("theatre-classique/RACINE_PHEDRE.xml"), "amour")) == 35
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("de", "Haus Häuser Buch Bücher Macht macht", ["buch", "haus", "machen", "macht"]),
+        ("fr", "m'aime me s'aime se l'aime le", ["aimer", "le", "moi", "se"]),
+        ("ru", "нём он", ["он"]),
+        ("la", "vir uir virī", ["uir"]),
+    ],
+)
+def test_lemmas_go_by_the_word_as_it_was_printed(language, text, expected):
+    assert tk.count([text], lemmas=True, language=language).terms == expected
+
+
+def test_latin_however_it_was_edited():
+    assert tk.count(["quæ quae ejus eius vt ut vīta uita"], language="la").terms == ["eius", "quae", "uita", "ut"]
+    assert tk.count(["quæ uel vt ejus rosa"], stop_words="la").terms == ["rosa"]
+
+
+def test_a_spelling_files_header_is_no_rule_and_two_rules_must_agree(folder):
+    top = folder({"a.csv": "Original;Modern\nselfe;self", "b.csv": "hie,high\nhie,he"})
+    assert tk.count(["original selfe"], spelling=top / "a.csv").terms == ["original", "self"]
+    with pytest.raises(tk.TextkinError, match="both 'high' and 'he'"):
+        tk.count(["hie"], spelling=top / "b.csv")
+
+
+@pytest.mark.parametrize(
+    ("term", "regex", "expected"),
+    [
+        ("l'a*", False, ["l'amour"]),
+        ("l'*", False, ["l'amour", "l'été"]),
+        ("dit-*", False, ["dit-il"]),
+        ("* cœurs", False, ["deux cœurs"]),
+        ("cœurs?", True, ["cœurs"]),
+    ],
+)
+def test_patterns_are_cut_and_folded_as_words_are(term, regex, expected):
+    assert tk.kwic(["C'est l'amour, dit-il, de deux cœurs l'été"], term, regex=regex)["match"].tolist() == expected

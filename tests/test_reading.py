@@ -28,7 +28,7 @@ def test_strings_and_frames():
     assert texts_of(["one", "two"]) == {"0": "one", "1": "two"}
     assert texts_of({"b": "one", "a": None}) == {"b": "one", "a": ""}
     frame = pd.DataFrame({"id": [7, 8], "year": [1850, 1950], "text": ["one", "two"]})
-    assert texts_of(frame, where="year>1900") == {"8": "two"}
+    assert texts_of(frame, where="year>1900") == {8: "two"}
     assert texts_of(frame.set_index("id")) == {7: "one", 8: "two"}
 
 

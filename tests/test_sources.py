@@ -292,3 +292,75 @@ def test_an_error_in_another_process_is_worded_for_the_caller(folder, processes,
     assert "c.rtf is not RTF" in run.err
     assert "--skip-bad" in run.err
     assert "Traceback" not in run.err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        (
+            "t.xml",
+            f"<PcGts><TableRegion><TableCell><TextLine>{equivalent('John')}</TextLine></TableCell></TableRegion></PcGts>",
+            "John",
+        ),
+        (
+            "n.xml",
+            f"<PcGts><TextRegion>{equivalent('Oil')}</TextRegion><TextRegion type='footnote'>{equivalent('ibid')}</TextRegion></PcGts>",
+            "Oil",
+        ),
+        (
+            "a.rtf",
+            r"{\rtf1 Kept {\deleted\revauthdel1 gone }{\revised new }{\v hidden }\v shy\v0 end c:\\v}",
+            "Kept new end c:\\v",
+        ),
+        ("b.rtf", r'{\rtf1 See {\field{\*\fldinst{HYPERLINK "https://example.org"}}{\fldrslt{this}}}}', "See this"),
+        (
+            "a.eml",
+            "Subject: x\n\nJa.\n\n-----Ursprungliche Nachricht-----\nVon: Bob\nGesendet: Montag\nAn: Anna\n\nKommst du?",
+            "Ja.",
+        ),
+        (
+            "b.eml",
+            "Content-Type: text/html\n\n<p>Yes.</p><p><b>From:</b> Bob<br><b>Sent:</b> Monday<br><b>To:</b> Ann</p><p>Well?</p>",
+            "Yes.",
+        ),
+        (
+            "c.eml",
+            "Content-Type: multipart/mixed; boundary=b\n\n--b\n\nLook\n--b\nContent-Type: image/png\n\nx\n--b\n\nat this\n--b--",
+            "Look at this",
+        ),
+        ("d.eml", MESSAGE.replace("\n", "\r"), TEXT),
+        ("a.conllu", TREEBANK.replace("\n", "\r"), TEXT),
+        ("a.html", "<p>Oil</p><ol class='references'><li>Vale 1801</li></ol>", "Oil"),
+        ("a.txt", "GOVERN-\nMENT of X-\nRAYS", "GOVERNMENT of X- RAYS"),
+    ],
+)
+def test_what_a_person_would_read(folder, name, content, expected):
+    assert text_in(folder, name, content) == expected
+
+
+def test_only_pages_are_joined_each_once_and_without_their_heads(folder):
+    bodies = ["The café", "kept a lan-", "tern burning."]
+    files = {
+        f"book/{number}.xml": alto(strings(f"LAMPS {number}"), strings(body)) for number, body in enumerate(bodies)
+    }
+    top = folder(files | {"book/0.txt": "The café", "letters/1.rtf": ALL["a.rtf"], "letters/note.txt": "x"})
+    assert texts_of(top, join_pages=True) == {"book": TEXT, "letters/1": TEXT, "letters/note": "x"}
+
+
+@pytest.mark.parametrize(
+    ("source", "profile", "year"),
+    [
+        ("<origDate when='0875'/><acquisition><date>1753</date></acquisition>", "", 875),
+        ("<date>1923</date>", "<correspAction type='sent'><date when='1789-07-14'/></correspAction>", 1789),
+    ],
+)
+def test_manuscripts_and_letters(folder, source, profile, year):
+    authors = "<titleStmt><author>Vale</author><author>Marsh</author></titleStmt>"
+    header = f"<fileDesc>{authors}<sourceDesc>{source}</sourceDesc></fileDesc>{profile}"
+    facts = tk.read(folder({"a.xml": f"<TEI><teiHeader>{header}</teiHeader><body>x</body></TEI>"})).metadata.loc["a"]
+    assert (int(facts["year"]), facts["author"]) == (year, "Vale; Marsh")
+
+
+def test_no_word_is_taken_for_a_part_of_speech(folder):
+    tagged = "<TEI><body><p><w pos='N'>oil</w> <w>lamp</w></p><p>not tagged</p></body></TEI>"
+    assert tk.count(folder({"a.xml": tagged}), word_form="pos").terms == ["n", "x"]

@@ -22,6 +22,12 @@ from textkin.reading.grid import folded
 from textkin.tokenizing.characters import lower, normalize
 from textkin.tokenizing.lexicon import Lexicon
 
+_HEADINGS = frozenset(  # of the two columns of a spelling file
+    """old new original modern from to before after source target variant standard normalized normalised regularized
+    regularised replacement word form spelling old_form new_form orig reg norm alt neu ancien ancienne nouveau nouvelle
+    moderne antico moderno""".split()  # noqa: SIM905
+)
+
 
 def stop_words(rules: Counting) -> frozenset[str]:
     named = rules.stop_words
@@ -48,13 +54,16 @@ def with_spelling(rules: Counting) -> Counting:
     """With the pairs of a spelling file in place of its name, as a tokenizer needs them."""
     if not isinstance(rules.spelling, str):
         return rules
-    file, pairs = one_file(rules.spelling), []
+    file = one_file(rules.spelling)
+    pairs: list[str] = []
     for number, line in enumerate(re.split(r"\r\n?|\n", decode(file.read(), file.path).text), 1):
         cells = [cell for cell in re.split(r"\s*(?:[\t,;=]|-?>|→)\s*|\s+", line.replace('"', "").strip()) if cell]
+        if not pairs and _HEADINGS.issuperset(map(folded, cells)):
+            continue
         if len(cells) == 2 and not line.startswith("#"):
             pairs.append("\t".join(cells))
         elif cells and not line.startswith(("#", "sep=")):
-            raise TextkinError(f"{file.path}, line {number}: write one old form and its new one, as in selfe,self.")
+            raise TextkinError(f"{file.path}, line {number}: write one old word and one new, as in selfe,self.")
     if not pairs:
         raise TextkinError(f"{file.path} is empty. Write one old form and its new one on each line, as in selfe,self.")
     return replace(rules, spelling=tuple(pairs))

@@ -121,7 +121,11 @@ def _examine(corpus: Corpus, counts: Counts) -> tuple[dict[str, Any], pd.DataFra
             if length < short or not length
         ]
         remarks += remarks_on(corpus.documents)
-        remarks += [*_copies(corpus, counts), *suspicions.of_words(counts)]
+        remarks += [
+            *_copies(corpus, counts),
+            *suspicions.of_words(counts),
+            *suspicions.of_garbled(counts, corpus.documents),
+        ]
     remarks += suspicions.of_metadata(counts.metadata)
     return summary, documents, pd.DataFrame(remarks, columns=["finding", "document", "detail"])
 

@@ -33,5 +33,5 @@ def collocates_table(tallies: list[pd.DataFrame]) -> pd.DataFrame:
     found = np.array([counts["count"], counts["total"] - counts["count"]])
     scores = log_likelihood(found, np.maximum(found.sum(axis=1, keepdims=True), 1))
     table = pd.DataFrame({"term": counts.index, **scores, **{name: own.to_numpy() for name, own in counts.items()}})
-    drawn = table[(table["score"] > 0) & (table["count"] > 0)]
+    drawn = table[(table["score"] > 0) & (table["log_ratio"] > 0) & (table["count"] > 0)]
     return drawn.sort_values("score", ascending=False, kind="stable", ignore_index=True)

@@ -88,7 +88,9 @@ def _search(
 ) -> list[Gathered]:
     """What is gathered from the hits in each batch of texts."""
     rules, stops = with_spelling(corpus.recipe.counting), stop_words(corpus.recipe.counting)
-    Finder(rules, stops, term, is_regex)  # so that a bad term is refused before any text is read
+    # A bad term is refused before any text is read.
+    if Finder(rules, stops, term, is_regex).has_patterns and (rules.lemmas or rules.stem):
+        notice(f"The pattern is matched against {'lemmas' if rules.lemmas else 'stems'}, not the words as written.")
     documents, wanted = (corpus.documents, {}) if only is None else _chosen(corpus, only)
     per_thread = threading.local()
 
@@ -103,7 +105,8 @@ def _search(
     found = map_texts(search, documents, "Searching", corpus.recipe.threads)
     announce(remarks_on(documents))
     if not any(number for number, _ in found):
-        notice(f"{term!r} is in none of the texts.")
+        hint = f"{term!r} matches no whole word. Where a hyphen or an elision parts two words, write a space."
+        notice(hint if is_regex else f"{term!r} is in none of the texts.")
     return [gathered for _, gathered in found]
 
 

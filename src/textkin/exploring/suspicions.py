@@ -1,6 +1,7 @@
 """What `check` finds in the metadata and the counts: odd names, years, spellings and languages."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from textkin.core.wording import listing
 from textkin.counting.counts import Counts
 from textkin.counting.function_words import function_words
 from textkin.exploring.spellings import same_names, similar_names
+from textkin.reading.documents import Document
 from textkin.reading.grid import find_name, folded
 from textkin.reading.remarks import Remark
 
@@ -21,6 +23,7 @@ _LEAST_FUNCTION_WORDS, _SECOND_LANGUAGE = 0.15, 0.25
 _MOST_DAMAGE, _MOST_LONG_S = 0.03, 0.004
 # A digit within a word, a long run of consonants, or a letter three times over.
 _DAMAGED = re.compile(r"[a-z][015-8]+[a-z]|^[01][a-z]{3}|[a-z]{3}[01]$|^[b-df-hj-np-tv-xz]{5,}$|([a-hj-vyz])\1\1")
+_GARBLED = re.compile("â€[™œ˜“”]|Ã[¡-¿]|[ÐÑ][€‚ƒ„…†‡¡-¿][ÐÑ]")
 _LONG_S = frozenset("fhall fhould fuch fome thefe thofe moft muft firft alfo faid fhe himfelf becaufe eft".split())  # noqa: SIM905
 
 
@@ -67,6 +70,17 @@ def of_words(counts: Counts) -> list[Remark]:
         return []
     rows = np.flatnonzero(counts.lengths >= FEWEST_TOKENS)
     return [*_damage(counts, rows), *_languages(counts, rows)] if len(rows) else []
+
+
+def of_garbled(counts: Counts, documents: Sequence[Document]) -> list[Remark]:
+    """UTF-8 that some program took for Windows-1252 and saved again. Only the texts whose terms hint at it are read."""
+    hints = np.array([re.search("[ãâðñ]$|ã[^\\0-\\x7f]|ã[ao]", term) is not None for term in counts.terms], bool)
+    remarks = []
+    for row in np.flatnonzero(counts.matrix @ hints).tolist() if documents else ():
+        if found := _GARBLED.search(documents[row].utf8().decode()):
+            detail = f"it was saved in the wrong encoding before, as {found[0]!r} shows; get it anew"
+            remarks.append(Remark("garbled", counts.metadata.index[row], detail))
+    return remarks
 
 
 def _shares(counts: Counts, rows: Array, is_chosen: Array) -> Array:

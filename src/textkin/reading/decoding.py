@@ -14,7 +14,7 @@ from textkin.reading.files import File
 from textkin.reading.remarks import Note
 
 # A guess that is excluded gives way to Windows-1252, as Latin-1 does in a browser.
-_NEVER = ["ascii", "us-ascii", "iso-8859-1", "latin1", "latin-1", "maclatin2", "macturkish", "maciceland"]
+_NEVER = ["ascii", "us-ascii", "iso-8859-1", "latin1", "latin-1", "maclatin2", "macturkish", "maciceland", "iso8859-3"]
 _NOT_IF_SHORT = [*_NEVER, "macroman", "iso-8859-2", "iso-8859-9", "iso-8859-13", *(f"windows-125{n}" for n in "03478")]
 _SHORT = 200  # bytes, in which one accent could be that of any alphabet
 _REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
@@ -26,6 +26,11 @@ class Decoded(NamedTuple):
     encoding: str
     unmarked: bytes | None = None  # the bytes without their byte-order mark, if they are sound UTF-8
     notes: tuple[Note, ...] = ()
+
+    @property
+    def with_newlines(self) -> str:
+        """The text with every line ending as on Unix."""
+        return self.text.replace("\r\n", "\n").replace("\r", "\n")
 
     @property
     def utf8(self) -> bytes:
@@ -72,7 +77,10 @@ def _as_found(raw: bytes, origin: str, is_html: bool, hint: str | None) -> Decod
     if found.startswith(("utf-16", "utf-32")) or "\0" in text:
         return Decoded(text, found)
     _refuse_damaged_utf8(raw, origin)
-    example = re.search(r"\w{0,12}[^\0-\x7f]\w{0,12}", text)
+    # A letter beyond Latin-1 is the likeliest to be wrong.
+    place = re.search(r"[^\W\0-\xff]", text) or re.search(r"[^\0-\x7f]", text)
+    nearby = text[max(place.start() - 12, 0) : place.end() + 12] if place else ""
+    example = place and re.search(rf"\w*{re.escape(place[0])}\w*", nearby)
     wording = f"read as {found}, which gives {example[0] if example else text[:12]!r}"
     return Decoded(text, found, notes=(Note("encoding", f"{wording}; if that is wrong, give {option('encoding')}"),))
 

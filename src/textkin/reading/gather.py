@@ -107,6 +107,8 @@ class Gatherer:
         self.note(table, rows.notes)
         if rows.ids is None and numbers is not None:
             index = _numbered(len(texts), numbers)
+        elif numbers is not None and rows.has_whole_numbers:
+            index = pd.Index(list(map(int, rows.ids or ())), name="document")
         else:
             index = id_index([prefix + id for id in rows.ids or map(str, range(len(texts)))])
         documents = [Document(id, text, recipe.reading) for id, text in zip(index.tolist(), texts, strict=True)]
@@ -178,14 +180,20 @@ class Gatherer:
         self.remarks.append(Remark("skipped", file.name, f"{form.name}, which textkin cannot read"))
 
     def _joined_pages(self, entries: list[tuple[File, Format]], top: str) -> list[tuple[File, Format]]:
-        """Each folder's documents as one. Those of the top folder take its name."""
-        folders: dict[str, list[File]] = {}
+        """Each folder's pages as one document. Those of the top folder take its name."""
+        folders: dict[str, list[tuple[File, Format]]] = {}
         for file, form in entries:
-            if form.kind == "document":
-                folders.setdefault(file.name.rpartition("/")[0] or top, []).append(file)
-        self.taken.update(["join_pages"] if folders else [])
-        others = [entry for entry in entries if entry[1].kind != "document"]
-        return [*((pages.bound(own, name), PAGES) for name, own in folders.items()), *others]
+            folders.setdefault(file.name.rpartition("/")[0] or top, []).append((file, form))
+        joined = []
+        for name, own in folders.items():
+            found = {page.id: page for page in pages.pages_among(own)}
+            if found:
+                self.taken.add("join_pages")
+                joined.append((pages.bound(list(found.values()), name), PAGES))
+            joined += [(file, form) for file, form in own if file.id not in found]
+            twins = [file.name for file, _ in own if found.get(file.id, file) is not file]
+            self.remarks += [Remark("skipped", twin, "another copy of a page that is read") for twin in twins]
+        return joined
 
     def _without_twins(self, entries: list[tuple[File, Format]]) -> list[tuple[File, Format]]:
         """R Markdown lies beside the page that was made from it."""
@@ -300,5 +308,18 @@ def _joined(parts: list[Corpus]) -> Corpus:
     if len(parts) == 1:
         return parts[0]
     documents = [document for part in parts for document in part.documents]
-    listed = pd.concat([part.listed for part in parts]).set_axis(id_index([each.id for each in documents]))
+    listed = pd.concat(_with_the_same_names([part.listed for part in parts])).set_axis(
+        id_index([each.id for each in documents])
+    )
     return Corpus(listed, parts[0].recipe, documents)
+
+
+def _with_the_same_names(tables: list[pd.DataFrame]) -> list[pd.DataFrame]:
+    """Author in one table is author in another."""
+    known: list[str] = []
+    renamed = []
+    for table in tables:
+        others = [name for name in known if name not in table.columns]
+        renamed.append(table.rename(columns={name: find_name(name, others) or name for name in table.columns}))
+        known += [name for name in renamed[-1].columns if name not in known]
+    return renamed

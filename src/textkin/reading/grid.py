@@ -16,6 +16,7 @@ from textkin.core.wording import suggestion
 from textkin.reading.remarks import Note
 from textkin.reading.values import is_number
 
+OF_A_FRAME = "The DataFrame"  # the origin of a table that is no file
 _USUAL_NAMES = frozenset({"id", "text", "author", "title", "name", "file", "filename", "year", "date"})
 _TYPES = frozenset(
     """string str text character char chr varchar category categorical factor fct discrete nominal ordinal integer int
@@ -97,12 +98,16 @@ def as_frame(table: object) -> pd.DataFrame | None:
     if not hasattr(table, "to_pandas"):
         return None
     extra("pyarrow", "parquet", f"Reading a {type(table).__name__}")
-    converted = table.to_pandas()
+    is_arrow = type(table).__module__.startswith(("pyarrow", "polars"))
+    converted = table.to_pandas(**{"integer_object_nulls": True} if is_arrow else {})  # a float would lose digits
+    for name, feature in (getattr(table, "features", None) or {}).items():
+        if hasattr(feature, "int2str"):  # Hugging Face keeps a label's name apart from its number
+            converted[name] = converted[name].map(dict(enumerate(feature.names)))
     return converted if isinstance(converted, pd.DataFrame) else converted.to_frame("text")
 
 
 def table_of_frame(
-    frame: pd.DataFrame, origin: str = "The DataFrame", row_word: str = "row", keeps_numbers: bool = False
+    frame: pd.DataFrame, origin: str = OF_A_FRAME, row_word: str = "row", keeps_numbers: bool = False
 ) -> Table:
     """An index that is more than row numbers becomes the first column; with `keeps_numbers`, not if it has numbers."""
     if not pd.api.types.is_integer_dtype(frame.index) or (frame.index.name is not None and not keeps_numbers):

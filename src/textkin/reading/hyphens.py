@@ -27,7 +27,7 @@ def mended(text: bytes) -> bytes:
     breaks = [
         found
         for start in places
-        if (found := _BREAK.match(text, start)) and text[found.end() : found.end() + 1] >= b"a"
+        if (found := _BREAK.match(text, start)) and text[found.end() : found.end() + 1] >= b"A"
     ]
     if not breaks:
         return text
@@ -35,7 +35,8 @@ def mended(text: bytes) -> bytes:
     kept, at = [], 0
     for found in breaks:
         left, right = _word_before(text, found.start()), _word_after(text, found.end())
-        if left and right[:1].islower() and (found[1] != b"-" or not _is_compound(left.lower(), right, hyphenated)):
+        goes_on = right[:1].islower() or (min(len(left), len(right)) > 1 and (left + right).isupper())
+        if left and goes_on and (found[1] != b"-" or not _is_compound(left.lower(), right.lower(), hyphenated)):
             kept.append(text[at : found.start()])
             at = found.end()
     return b"".join([*kept, text[at:]])
@@ -48,8 +49,8 @@ def _is_compound(left: str, right: str, hyphenated: set[str]) -> bool:
 
 
 def _hyphenated(text: bytes) -> set[str]:
-    places = (found.start() for found in re.finditer(rb"-(?=[a-z\xc3-\xe1])", text))
-    return {f"{_word_before(text, at).lower()}-{_word_after(text, at + 1)}" for at in places}
+    places = (found.start() for found in re.finditer(rb"-(?=[A-Za-z\xc3-\xe1])", text))
+    return {f"{_word_before(text, at).lower()}-{_word_after(text, at + 1).lower()}" for at in places}
 
 
 def _word_before(text: bytes, end: int) -> str:

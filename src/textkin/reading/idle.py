@@ -15,7 +15,7 @@ _WHY = {
     "field": "no text is XML or HTML",
     "word_form": "no text is TEI or CoNLL-U that marks this form of its words",
     "footnotes": "no text is in a format that sets its footnotes apart",
-    "join_pages": "no source is a folder of texts",
+    "join_pages": "no folder holds OCR pages or numbered text files",
     "text_column": "no source is a table of texts",
     "id_column": "neither the source nor the metadata is a table",
     "name_pattern": "the rows have numbers, and no names",

@@ -9,13 +9,14 @@ import pandas as pd
 from textkin.core.errors import TextkinError
 from textkin.core.settings import Reading
 from textkin.core.wording import listing, option
-from textkin.reading.grid import Table, find_name
+from textkin.reading.grid import OF_A_FRAME, Table, find_name
 from textkin.reading.metadata import ID_NAMES, columns_of
 from textkin.reading.remarks import Note
 from textkin.reading.values import MISSING, is_number
 
 _WORDS_IN_A_SENTENCE = 5
 _PATH_OR_ADDRESS = re.compile(r"\w+://\S+$|(/|~/|[A-Za-z]:\\|\\\\)[^\n]*\.\w{2,5}$")
+_NUMBERING = re.compile(r"(id|index|key|no|nr|num|number)\W*$", re.IGNORECASE)
 TEXT_NAMES = ("text", "content", "body", "full_text", "content_text", "contents", "texte", "texto", "tekst")
 
 
@@ -62,6 +63,7 @@ class Rows(NamedTuple):
     ids: list[str] | None  # None if the table has none
     metadata: pd.DataFrame
     notes: tuple[Note, ...]
+    has_whole_numbers: bool = False  # as its ids, by their column's type
 
 
 def texts_of(table: Table, reading: Reading, id_column: str | None) -> tuple[Rows, list[str]]:
@@ -86,7 +88,9 @@ def texts_of(table: Table, reading: Reading, id_column: str | None) -> tuple[Row
     joined = (
         columns[0] if len(columns) == 1 else ["\n".join(filter(None, cells)) for cells in zip(*columns, strict=True)]
     )
-    return Rows(None if key is None else ids_in(table, key), metadata, table.notes), joined
+    if key is None:
+        return Rows(None, metadata, table.notes), joined
+    return Rows(ids_in(table, key), metadata, table.notes, pd.api.types.is_integer_dtype(table.column(key))), joined
 
 
 def _with_its_first_row(table: Table, text: int) -> Table:
@@ -116,7 +120,13 @@ def _id_position(table: Table, texts: list[int]) -> int | None:
     for name in (*ID_NAMES, "title", "url", "link"):
         if (found := find_name(name, others)) is not None and (name == "id" or is_key(table, others[found])):
             return others[found]
-    return 0 if 0 not in texts and is_key(table, 0) else None
+    # A DataFrame's first numbers may be votes or prices that happen to differ.
+    is_measure = (
+        table.origin == OF_A_FRAME
+        and pd.api.types.is_numeric_dtype(table.column(0))
+        and not _NUMBERING.search(table.names[0])
+    )
+    return 0 if 0 not in texts and not is_measure and is_key(table, 0) else None
 
 
 def is_key(table: Table, position: int) -> bool:

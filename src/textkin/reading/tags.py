@@ -9,6 +9,7 @@ import pandas as pd
 from textkin.reading.grid import cell_text, find_name, folded
 
 TAG_COLUMNS = ("tags", "tag", "categories", "category", "keywords")
+UNTAGGED = "X"  # the part of speech of a word that has none, as in Universal Dependencies
 
 
 def tags_in(cell: Any) -> list[str]:

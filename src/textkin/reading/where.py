@@ -63,6 +63,10 @@ def _equal(values: pd.Series, wanted: str, required: bool) -> Array:
     if re.fullmatch(r"\d{4}-\d\d-\d\d", wanted):
         days, day = _in_order(values, wanted)
         return (days == day).to_numpy()
+    if "date" in folded(values.name) and all(choice == year_in(choice) for choice in choices):
+        years = [year_in(cell_text(cell)) for cell in values.tolist()]
+        held = [own | {_key(year)} if year else own for own, year in zip(held, years, strict=True)]
+        known = set().union(*held)
     for choice in choices:
         if _key(choice) not in known:
             shown = values.explode().dropna().map(cell_text).unique()

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 
 _OPTIONAL = [
     *range(0x0591, 0x05BE), 0x05BF, 0x05C1, 0x05C2, 0x05C4, 0x05C5, 0x05C7,  # Hebrew vowel points and accents
@@ -18,6 +19,9 @@ _GRAVE_TO_ACUTE = {
 _TABLE = str.maketrans(_SAME | _GRAVE_TO_ACUTE) | dict.fromkeys(_OPTIONAL)
 # Romanian's commas are often typed as the cedillas of Turkish.
 _TO_COMMAS, _TO_CEDILLAS = str.maketrans("şţŞŢ", "șțȘȚ"), str.maketrans("șțȘȚ", "şţŞŢ")
+# Editors of Latin differ on v and j, on ligatures, and on marking long vowels.
+_LATIN = str.maketrans("vjVJāēīōūȳăĕĭŏŭëĀĒĪŌŪ", "uiUIaeiouyaeioueAEIOU") | str.maketrans({"æ": "ae", "Æ": "Ae"})
+_OF_LANGUAGE: dict[str | None, Mapping[int, int | str]] = {"ro": _TO_COMMAS, "la": _LATIN}
 _IN_CONTEXT = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
@@ -29,13 +33,13 @@ _IN_CONTEXT = [
 _ANY_DRESS = re.compile(f"[{''.join(map(chr, _TABLE))}şţŞŢșțȘȚ\u0301ς\u0364]")
 
 
-def is_dressed(text: str) -> bool:
-    return not text.isascii() and _ANY_DRESS.search(text) is not None
+def is_dressed(text: str, language: str | None) -> bool:
+    return language == "la" or (not text.isascii() and _ANY_DRESS.search(text) is not None)
 
 
 def undressed(words: str, language: str | None) -> list[str]:
     """The plain form of each word, which ends with a NUL."""
-    plain = words.translate(_TABLE | (_TO_COMMAS if language == "ro" else _TO_CEDILLAS))
+    plain = words.translate({**_TABLE, **_OF_LANGUAGE.get(language, _TO_CEDILLAS)})
     for pattern, replacement in _IN_CONTEXT:
         plain = pattern.sub(replacement, plain)
     pairs = zip(plain.split("\0"), words.split("\0"), strict=True)

@@ -1,6 +1,7 @@
 """Find a word, a phrase or a pattern among Tokens."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -10,12 +11,13 @@ from textkin.core.arrays import Array
 from textkin.core.errors import TextkinError
 from textkin.core.settings import Counting
 from textkin.core.wording import option
-from textkin.tokenizing.characters import lower, normalize
 from textkin.tokenizing.dress import undressed
+from textkin.tokenizing.lexicon import Lexicon
 from textkin.tokenizing.strings import StringTable
 from textkin.tokenizing.tokens import Tokenizer, Tokens
 
 _PATIENCE = 2  # seconds for one word, past which a pattern has run away
+_ANY_LETTERS, _ONE_LETTER = "aqzqzq", "eqzqzq"  # in no word of any language
 Slot: TypeAlias = str | regex.Pattern  # one word of a phrase: a term, or what a term must match
 
 
@@ -46,22 +48,35 @@ class Finder(Tokenizer):
         # A stem or lemma as textkin prints it may change if it is reduced again, so both forms are looked for.
         is_reduced = (rules.stem or rules.lemmas) and all(isinstance(slot, str) for slot in slots)
         self._phrases: list[Sequence[Slot]] = [slots, term.split()] if is_reduced else [slots]
+        self.has_patterns = not all(isinstance(slot, str) for slot in slots)
         self._matches: dict[Slot, Array] = {}  # for each pattern, whether each term so far matches it
 
     def _slots(self, word: str, is_regex: bool) -> Sequence[Slot]:
         if is_regex:
             try:
-                return [regex.compile(word, 0 if self.rules.keep_case else regex.IGNORECASE)]
+                return [regex.compile(self._as_counted(word), 0 if self.rules.keep_case else regex.IGNORECASE)]
             except regex.error as error:
                 raise TextkinError(f"{word!r} is not a valid regular expression: {error}. Mend it.") from None
-        is_wild = self.rules.features == "words" and regex.search(r"[*?]", word) and regex.search(r"\w", word)
-        if not is_wild:
+        has_letters = regex.search(r"\w", word) or (word == "*" and not self.rules.punctuation)
+        if self.rules.features != "words" or not regex.search(r"[*?]", word) or not has_letters:
             return self.tokens_of_query(word)
-        plain = normalize(word, self.rules.refines_words)
-        plain = plain if self.rules.keep_case else lower(plain, self.rules.language)
-        plain = undressed(plain + "\0", self.rules.language)[0] if self.rules.refines_words else plain
-        parts = regex.split(r"(\*+|\?)", plain)
-        return [regex.compile("".join({"*": ".*", "?": "."}.get(part[:1]) or regex.escape(part) for part in parts))]
+        # With letters in place of the wildcards, the word rules cut l'a* as they cut l'amour.
+        plain = Lexicon(replace(self.rules, stem=False, lemmas=False, spelling=None, mask=None, drop_numbers=False))
+        (parts,) = plain.analyze([regex.sub(r"\*+", _ANY_LETTERS, word).replace("?", _ONE_LETTER)])
+        slots: list[Slot] = []
+        for part in parts:
+            pattern = regex.escape(part).replace(_ANY_LETTERS, ".*").replace(_ONE_LETTER, ".")
+            slots += self.tokens_of_query(part) if pattern == regex.escape(part) else [regex.compile(pattern)]
+        return slots
+
+    def _as_counted(self, pattern: str) -> str:
+        """A regular expression with its letters in the plain form that terms have, as oe for œ."""
+        if not self.rules.refines_words:
+            return pattern
+        letters = r"\\[pPN]\{[^}]*\}|\\.|(\w)"
+        return regex.sub(
+            letters, lambda found: undressed(found[1] + "\0", self.rules.language)[0] if found[1] else found[0], pattern
+        )
 
     def hits(self, tokens: Tokens, names: Sequence[str | None]) -> Hits:
         found = [self._find(tokens, phrase) for phrase in self._phrases]

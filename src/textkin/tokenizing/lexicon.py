@@ -1,11 +1,9 @@
 """The word rules, from normalization to stems: pieces of text in, numbered terms out."""
 
 import re
-import threading
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 import Stemmer
@@ -20,10 +18,12 @@ from textkin.tokenizing.characters import CAPITAL, DIGIT, LETTER, SPACE, Charact
 from textkin.tokenizing.dress import is_dressed, undressed
 from textkin.tokenizing.strings import StringTable, grown, joined
 
+if TYPE_CHECKING:
+    from textkin.tokenizing.lemmas import Lemmatizer
+
 # A token is its term's number, shifted left over these flags.
 IS_CAPITALIZED, IS_WORD, IS_COUNTED = 1, 2, 4
 FLAG_BITS = 3
-_LOADING = threading.Lock()  # or each thread would load the dictionary
 
 
 class Lexicon:
@@ -34,7 +34,7 @@ class Lexicon:
         self.terms = StringTable()
         self._stop_words = stop_words
         self._stemmer = _stemmer(rules) if rules.stem else None
-        self._lemmatize = _lemmatizer(rules) if rules.lemmas else None
+        self._lemmatizer = _lemmatizer(rules) if rules.lemmas else None
         self._spelling = _spelling(rules)
         self._forms = StringTable()  # words as they are before stop lists and stemming
         self._term_of_form = np.zeros(0, np.int32)  # −1 for a stop word
@@ -69,8 +69,8 @@ class Lexicon:
             places = np.searchsorted(starts, marks[0])
             starts, ends = np.insert(starts, places, marks[0]), np.insert(ends, places, marks[1])
             flags = np.insert(flags, places, IS_COUNTED)
-        has_rules = self._stemmer or self._lemmatize or self._spelling or self._stop_words
-        if has_rules or (self.rules.refines_words and is_dressed(characters.text)):
+        has_rules = self._stemmer or self._lemmatizer or self._spelling or self._stop_words
+        if has_rules or (self.rules.refines_words and is_dressed(characters.text, self.rules.language)):
             known = self._forms.size
             forms = _number(self._forms, self._cased(characters), starts, ends)
             self._learn_forms(known)
@@ -85,14 +85,18 @@ class Lexicon:
         return starts, ends, np.maximum(terms, 0) << FLAG_BITS | flags
 
     def _learn_forms(self, first: int) -> None:
-        text = self._forms.text(first)
         language = self.rules.language
-        forms = undressed(text, language) if self.rules.refines_words and is_dressed(text) else text.split("\0")[:-1]
+        printed = self._forms.text(first).split("\0")[:-1]
+        forms = self._undressed(printed)
         if self._spelling:
-            forms = [self._respelled(form) for form in forms]
+            respelled = [self._respelled(form) for form in forms]
+            printed = [own if new == form else new for own, form, new in zip(printed, forms, respelled, strict=True)]
+            forms = respelled
         is_stop_word = [lower(form, language) in self._stop_words for form in forms] if self._stop_words else []
-        if self._lemmatize:
-            forms = [self._in_its_case(self._lemmatize(form), form) for form in forms]
+        if self._lemmatizer:
+            lemmas = self._undressed(list(map(self._lemmatizer.lemma, printed, forms)))
+            forms = list(map(self._in_its_case, lemmas, forms))
+            forms = forms if self.rules.keep_case else [lower(form, language) for form in forms]
         if self._stemmer:
             forms = [stem or form for stem, form in zip(self._stemmer.stemWords(forms), forms, strict=True)]
         terms = self.terms.number_strings(forms)
@@ -100,12 +104,15 @@ class Lexicon:
         self._term_of_form = grown(self._term_of_form, self._forms.size)
         self._term_of_form[first : self._forms.size] = terms
 
+    def _undressed(self, forms: list[str]) -> list[str]:
+        text, language = "".join(f"{form}\0" for form in forms), self.rules.language
+        return undressed(text, language) if self.rules.refines_words and is_dressed(text, language) else forms
+
     def _respelled(self, form: str) -> str:
         new = self._spelling.get(lower(form, self.rules.language))
         return form if new is None else self._in_its_case(new, form)
 
     def _in_its_case(self, new: str, form: str) -> str:
-        """`form` has capitals only if they are kept."""
         new = lower(new, self.rules.language) or form
         return new[0].upper() + new[1:] if form[:1].isupper() else new
 
@@ -127,7 +134,8 @@ class Lexicon:
         return int(self.terms.number_strings([" "])[0])
 
     def _cased(self, characters: Characters) -> str:
-        text = characters.text if self.rules.keep_case else characters.lowered
+        needs_case = self.rules.keep_case or (self._lemmatizer and self._lemmatizer.needs_case)
+        text = characters.text if needs_case else characters.lowered
         return re.sub(r"\d", "0", text) if self.rules.mask else text
 
 
@@ -160,7 +168,11 @@ def _spelling(rules: Counting) -> dict[str, str]:
         raise TextkinError(
             f"{option('spelling')} maps one word to one, and these are not: {listing(several)}. Remove them."
         )
-    return {old: new for (old,), (new,) in zip(forms[::2], forms[1::2], strict=True)}
+    spelling: dict[str, str] = {}
+    for (old,), (new,) in zip(forms[::2], forms[1::2], strict=True):
+        if spelling.setdefault(old, new) != new:
+            raise TextkinError(f"{option('spelling')} maps {old!r} to both {spelling[old]!r} and {new!r}. Keep one.")
+    return spelling
 
 
 def _language(rules: Counting, setting: str) -> str:
@@ -172,19 +184,10 @@ def _language(rules: Counting, setting: str) -> str:
     return code
 
 
-def _lemmatizer(rules: Counting) -> Callable[[str], str]:
-    import simplemma
+def _lemmatizer(rules: Counting) -> "Lemmatizer":
+    from textkin.tokenizing.lemmas import Lemmatizer
 
-    code = _language(rules, "lemmas")
-    lemmatize = partial(simplemma.lemmatize, lang={"no": "nb", "hr": "hbs", "sr": "hbs"}.get(code, code))
-    try:
-        with _LOADING:
-            lemmatize("a")
-    except ValueError:
-        raise TextkinError(
-            f"There is no dictionary for {LANGUAGES[code].title()}. Leave out {option('lemmas')}."
-        ) from None
-    return lemmatize
+    return Lemmatizer(_language(rules, "lemmas"))
 
 
 def _stemmer(rules: Counting) -> Stemmer.Stemmer:

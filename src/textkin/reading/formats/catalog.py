@@ -43,6 +43,8 @@ _BEFORE_ROOT = _PROLOG + rb"(?:<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)?" + _PROLOG
 # A line of quoted names and then a word with numbers, or so many names that the line outruns the head.
 _STYLO_TABLE = rb'(?:"[^"\n]+" )++"[^"\n]+"\r?\n"[^"\n]+" [\d.e-]+ \d'
 _STYLO_TABLE += rb'|(?:"[^"\n _]+_[^"\n]+" ){10}|(?:"[^"\n ]+" ){20}'
+# Excel saves a table as .txt too: a short first line with tabs that names a column of texts, then a row.
+_TABLE_AS_TEXT = rb"(?=[^\n]*\t)(?:[^\t\n]{0,60}\t)*(?i:text|content|body)(?:\t[^\t\n]{0,60})*\r?\n[^\n]*\t"
 _MAIL_HEADERS = rb"(?:Return-Path|Received|Delivered-To|MIME-Version|Message-ID): [^\n]*\n(?:[ \t]|[\w-]+: )"
 _SUBTITLES = rb"WEBVTT\b|\s*1\r?\n\d\d:\d\d:\d\d,\d+ --> |\[Script Info\]"
 _CONLLU = rb"(?:#[^\n]*\n)*+1(?:-\d)?(?:\t[^\t\n]+){9}\r?\n"
@@ -125,7 +127,13 @@ FORMATS = (
     Format("CoNLL-U", "document", "conllu.read_conllu", ".conllu", _CONLLU, takes=("encoding", "word_form")),
     Format("RIS", "table", "ris.read_ris", ".ris", rb"\s*TY  - [A-Z]+\s"),
     Format("ALTO", "document", "ocr.read_alto", ".alto", _BEFORE_ROOT + rb"<(?:\w+:)?alto\b"),
-    Format("PAGE", "document", "ocr.read_page", signature=_BEFORE_ROOT + rb"<(?:\w+:)?PcGts\b"),
+    Format(
+        "PAGE",
+        "document",
+        "ocr.read_page",
+        signature=_BEFORE_ROOT + rb"<(?:\w+:)?PcGts\b",
+        takes=("encoding", "footnotes"),
+    ),
     Format(
         "JATS",
         "document",
@@ -137,6 +145,7 @@ FORMATS = (
     ),
     Format("TEI corpus", "bundle", "tei.split_corpus", signature=_BEFORE_ROOT + rb"<teiCorpus\b"),
     *(Format(name, "unreadable", advice, suffixes, signature) for name, advice, suffixes, signature in _UNREADABLE),
+    Format("TSV", "table", "delimited.read_delimited", signature=_TABLE_AS_TEXT),
     Format("stylo's table", "table", "stylo.read_frequencies", signature=_STYLO_TABLE),
     Format(
         "tar",

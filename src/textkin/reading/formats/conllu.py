@@ -11,7 +11,7 @@ from textkin.reading.content import Content
 from textkin.reading.decoding import decode_file
 from textkin.reading.files import File
 from textkin.reading.remarks import Note
-from textkin.reading.tags import as_one_word
+from textkin.reading.tags import UNTAGGED, as_one_word
 
 _COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 _UNPARSED = dict.fromkeys(_COLUMNS[4:], lambda line, place: line[place])  # which takes half the time
@@ -20,7 +20,7 @@ _UNPARSED = dict.fromkeys(_COLUMNS[4:], lambda line, place: line[place])  # whic
 def read_conllu(file: File, reading: Reading) -> Content:
     decoded = decode_file(file, reading)
     try:
-        sentences = parse(decoded.text.replace("\r\n", "\n"), field_parsers=_UNPARSED)
+        sentences = parse(decoded.with_newlines, field_parsers=_UNPARSED)
     except (ParseException, ValueError) as error:
         raise TextkinError(
             f"{file.path} is not usable CoNLL-U: {error}. Mend it, or give {option('skip_bad', True)}."
@@ -49,5 +49,6 @@ def _as_written(sentence: TokenList) -> str:
 
 def _annotated(sentence: TokenList, column: str) -> str:
     words = [token for token in sentence if isinstance(token["id"], int)]
-    values = [token[column] if token.get(column, "_") != "_" else token.get("form", "") for token in words]
-    return " ".join(map(as_one_word, values) if column == "upos" else values)
+    if column == "upos":
+        return " ".join(UNTAGGED if token.get(column, "_") == "_" else as_one_word(token[column]) for token in words)
+    return " ".join(token.get("form", "") if token.get(column, "_") == "_" else token[column] for token in words)

@@ -15,7 +15,7 @@ from textkin.core.errors import TextkinError
 from textkin.core.settings import Reading
 from textkin.reading.decoding import decode_file
 from textkin.reading.files import LARGEST_FILE, File
-from textkin.reading.grid import Table, table_of_rows
+from textkin.reading.grid import Table, find_name, table_of_rows
 from textkin.reading.numbers import numeric_columns
 from textkin.reading.remarks import Note
 
@@ -27,7 +27,7 @@ _SEPARATORS = "\t;|,"  # on a tie the rarer wins, since commas also stand inside
 def read_delimited(file: File, reading: Reading) -> Table:
     table, notes = _table(file, reading)
     table = replace(table, notes=(*notes, *table.notes))
-    return _of_zotero(table) if set(_OF_ZOTERO) <= set(table.names) else table
+    return _of_zotero(table) if all(find_name(name, table.names) for name in _OF_ZOTERO) else table
 
 
 def _table(file: File, reading: Reading) -> tuple[Table, tuple[Note, ...]]:
@@ -67,8 +67,13 @@ def _has_literal_quotes(stream: io.TextIOWrapper) -> bool:
 
 def _of_zotero(table: Table) -> Table:
     """Its attachments are paths on the user's computer, and no facts about the texts."""
-    cells = table.cells.drop(columns=["File Attachments"], errors="ignore").rename(columns={"Publication Year": "year"})
-    return replace(table, cells=cells, text_columns=("Title", "Abstract Note"))
+    own = {
+        name: find_name(name, table.names)
+        for name in (*_OF_ZOTERO, "File Attachments", "Publication Year", "Manual Tags")
+    }
+    cells = table.cells.drop(columns=[own["File Attachments"]], errors="ignore")
+    cells = cells.rename(columns={own["Publication Year"]: "year", own["Manual Tags"]: "tags"})
+    return replace(table, cells=cells, text_columns=(own["Title"], own["Abstract Note"]))
 
 
 def _of_plain_numbers(content: bytes, separator: str, start: Table) -> Table | None:

@@ -98,6 +98,7 @@ def settle_footnotes(root: Any, reading: Reading) -> tuple[Note, ...]:
     """Take out the marks of footnotes, and the notes themselves unless they are wanted."""
     _drop_note_marks(root)
     notes = [each for each in _MAY_BE_NOTES(root) if not _NOTE_KINDS.isdisjoint(kinds_of(each))]
+    notes += [each for each in root.iter("ol") if "references" in kinds_of(each)]  # as Wikipedia has them
     for note in notes:
         note.tag = "div" if reading.footnotes else "aside"
     return (footnotes_left_out(),) if notes and not reading.footnotes else ()

@@ -16,21 +16,30 @@ from textkin.reading.files import File
 from textkin.reading.formats.html import parse_fragment, text_of
 from textkin.reading.remarks import Note
 
-# The line that brings a quotation in, with the quotation; or all that follows Outlook's rule.
-_QUOTED = re.compile(r"^(?:.{1,200}:\n\n?(?=>))?>.*\n?|^-{2,} ?Original Message ?-{2,}(?s:.*)", re.MULTILINE)
+_QUOTED = re.compile(r"^(?:.{1,200}:\n\n?(?=>))?>.*\n?", re.MULTILINE)  # with the line that brings it in
+# Outlook marks no lines. It sets a rule, or the headers of the earlier message, over all that it quotes.
+_EARLIER_MESSAGE = re.compile(
+    r"^-{2,} ?Original Message ?-{2,}|^(?:[-_]{2,}.{0,60}\n+)?"
+    r"(?:From|Von|De|Da|Van|Od|Från|Fra|От)\s?: .*\n+(?:\w[\w ]{0,20}\s?: .*\n+){2}",
+    re.MULTILINE,
+)
 _SEPARATOR = re.compile(rb"^From \S+ [^\n]*\d\d:\d\d[^\n]*\n", re.MULTILINE)
 
 
 def read_message(file: File, reading: Reading) -> Content:
     try:
-        message = email.message_from_bytes(file.read().removeprefix(b"\xef\xbb\xbf"))
+        message = email.message_from_bytes(_with_newlines(file.read().removeprefix(b"\xef\xbb\xbf")))
         parts = [part for part in message.walk() if not part.is_multipart()]
+        bodies = _bodies(message)
     except RecursionError:
         raise TextkinError(f"{file.path} nests its parts too deeply. Give {option('skip_bad', True)}.") from None
     inline = [part for part in parts if not part.get_filename() and part.get_content_maintype() == "text"]
-    body = next((part for kind in ("plain", "html") for part in inline if part.get_content_subtype() == kind), None)
-    text, notes = ("", []) if body is None else _own_words(body, file.path, reading)
-    if len(inline) < len(parts):
+    text = ""
+    notes: list[Note] = []
+    for body in bodies:
+        own, its_notes = _own_words(body, file.path, reading)
+        text, notes = f"{text}\n{own}" if text else own, list(dict.fromkeys(notes + its_notes))
+    if len(inline) < len(parts) or any(part.get_content_maintype() == "message" for part in message.walk()):
         notes.append(Note("left out", "attachments are left out"))
     day = parsedate(_header(message, "Date"))
     name, address = parseaddr(_header(message, "From"))
@@ -44,10 +53,26 @@ def read_message(file: File, reading: Reading) -> Content:
     )
 
 
+def _with_newlines(raw: bytes) -> bytes:
+    return raw if b"\n" in raw else raw.replace(b"\r", b"\n")  # as old Macs saved it
+
+
+def _bodies(part: Message) -> list[Message]:
+    """The pieces of the text, between which pictures may stand. Of alternatives, the plain one."""
+    if part.get_filename() or part.get_content_maintype() not in ("multipart", "text"):
+        return []
+    if not part.is_multipart():
+        return [part] if part.get_content_subtype() in ("plain", "html") else []
+    found = [own for each in part.get_payload() if isinstance(each, Message) and (own := _bodies(each))]
+    if part.get_content_subtype() == "alternative" and found:
+        return min(found, key=lambda own: own[0].get_content_subtype() != "plain")
+    return [body for own in found for body in own]
+
+
 def _own_words(body: Message, origin: str, reading: Reading) -> tuple[str, list[Note]]:
     raw = body.get_payload(decode=True)
     decoded = decode(raw if isinstance(raw, bytes) else b"", origin, reading.encoding, hint=body.get_content_charset())
-    text = decoded.text.replace("\r\n", "\n")
+    text = decoded.with_newlines
     if body.get_content_subtype() == "html":
         root = parse_fragment(text, origin)
         quotations = [
@@ -60,6 +85,8 @@ def _own_words(body: Message, origin: str, reading: Reading) -> tuple[str, list[
         own, quoted = text_of(root).decode(), len(quotations)
     else:
         own, quoted = _QUOTED.subn("", re.sub(r"(?m)^>From ", "From ", text))
+    if earlier := _EARLIER_MESSAGE.search(own):
+        own, quoted = own[: earlier.start()], quoted + 1
     return own, [*decoded.notes, *[Note("left out", "quoted replies are left out")] * bool(quoted)]
 
 

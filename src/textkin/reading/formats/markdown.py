@@ -35,7 +35,7 @@ _SCRIPT_FIELD = re.compile(r"""(\w+)["']?\s*:\s*(?:"([^"\n]*)"|'([^'\n]*)'|([\w.
 
 def read_markdown(file: File, reading: Reading) -> Content:
     decoded = decode_file(file, reading)
-    matter, body = _split(re.sub(r"\r\n?", "\n", decoded.text), file.path)
+    matter, body = _split(decoded.with_newlines, file.path)
     body = _without_comments(_MDX_CODE.sub(" ", body) if file.suffix == ".mdx" else body)
     # Inline HTML has text too, and is only ever parsed.
     options = cmarkgfm.Options.CMARK_OPT_UNSAFE | cmarkgfm.Options.CMARK_OPT_FOOTNOTES

@@ -8,12 +8,15 @@ from textkin.core.settings import Reading
 from textkin.reading.content import Content
 from textkin.reading.decoding import Decoded, decode_file
 from textkin.reading.files import File
+from textkin.reading.formats.footnotes import footnotes_left_out
 from textkin.reading.formats.html import parse_html
 from textkin.reading.formats.xml import parse_xml
 from textkin.reading.hyphens import mended
 from textkin.reading.remarks import Note
+from textkin.reading.running_lines import RUNNING_LINES_LEFT_OUT
 
 _FURNITURE = {"header", "footer", "page-number", "signature-mark", "catch-word"}  # PAGE's names for it
+_NOTES = {"footnote", "footnote-continued", "endnote"}
 _MARGINS = ("{*}TopMargin", "{*}BottomMargin")
 _INDEX = re.compile(r"index:(\d{1,9})")
 _PRIVATE_USE = re.compile(rb"\xee[\x80-\xbf]|\xef[\x80-\xa3]")
@@ -48,9 +51,12 @@ def read_page(file: File, reading: Reading) -> Content:
     decoded = decode_file(file, reading)
     root = parse_xml(decoded.utf8, file.path, "utf-8")
     order = {id: place for place, id in enumerate(_reading_order(root.find(".//{*}ReadingOrder")))}
-    regions = sorted(root.iter("{*}TextRegion"), key=lambda region: _place(region, order))
+    regions = sorted(root.iter("{*}TextRegion", "{*}TableCell"), key=lambda region: _place(region, order))
     kept = [region for region in regions if region.get("type") not in _FURNITURE]
-    return _content(map(_region_text, kept), decoded, has_furniture=len(kept) < len(regions))
+    wanted = [region for region in kept if reading.footnotes or region.get("type") not in _NOTES]
+    if len(wanted) < len(kept):
+        decoded = decoded._replace(notes=(*decoded.notes, footnotes_left_out()))
+    return _content(map(_region_text, wanted), decoded, has_furniture=len(kept) < len(regions))
 
 
 def _reading_order(group: Any) -> list[str]:
@@ -103,7 +109,7 @@ def _hocr_line(line: Any) -> str:
 
 def _content(lines: Iterable[str], decoded: Decoded, has_furniture: bool) -> Content:
     text = mended("".join(f"{line}\n" for line in lines if line).encode())
-    notes = [Note("left out", "running heads and page numbers are left out")] * has_furniture
+    notes = [RUNNING_LINES_LEFT_OUT] * has_furniture
     if _PRIVATE_USE.search(text):
         notes.append(
             Note("odd characters", "has private-use characters, such as MUFI's ligatures, which cut words in two")

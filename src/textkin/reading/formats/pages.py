@@ -3,14 +3,25 @@
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
 from textkin.core.settings import Reading
 from textkin.reading.content import Content
 from textkin.reading.files import File, held
-from textkin.reading.formats.catalog import HEAD_BYTES, TEXT, format_of
+from textkin.reading.formats.catalog import HEAD_BYTES, TEXT, Format, format_of
 from textkin.reading.hyphens import mended
+from textkin.reading.running_lines import without_running_lines
+
+
+def pages_among(entries: Sequence[tuple[File, Format]]) -> list[File]:
+    """Of one folder's files, those in its commonest format of OCR; or if it has none, its numbered text files."""
+    of_ocr = Counter(form for _, form in entries if form.name in ("ALTO", "PAGE", "hOCR"))
+    if of_ocr:
+        ((commonest, _),) = of_ocr.most_common(1)
+        return [file for file, form in entries if form is commonest]
+    return [file for file, form in entries if form is TEXT and re.search(r"\d[^/]*$", file.id)]
 
 
 def bound(pages: Sequence[File], name: str) -> File:
@@ -35,6 +46,7 @@ def read_pages(file: File, reading: Reading) -> Content:
             raw = archive.read(name)
             page = File(f"{file.path}/{name.rpartition('/')[2]}", name, len(raw), opener=partial(held, raw))
             contents.append((format_of(page, raw[:HEAD_BYTES]) or TEXT).read(page, reading) if raw else Content(b""))
-    notes = dict.fromkeys(note for each in contents for note in each.notes)
-    text = mended(b"".join(each.utf8.rstrip() + b"\n" for each in contents))
+    texts, of_heads = without_running_lines([each.utf8.decode().replace("\r\n", "\n") for each in contents])
+    notes = dict.fromkeys([*(note for each in contents for note in each.notes), *of_heads])
+    text = mended("".join(f"{each.rstrip()}\n" for each in texts).encode())
     return Content(text, encoding=contents[0].encoding, notes=tuple(notes))

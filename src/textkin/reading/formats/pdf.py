@@ -2,7 +2,6 @@
 
 import re
 import threading
-from collections import Counter
 from contextlib import closing
 
 import pypdfium2
@@ -14,12 +13,11 @@ from textkin.reading.content import Content
 from textkin.reading.files import File
 from textkin.reading.hyphens import mended
 from textkin.reading.remarks import Note
+from textkin.reading.running_lines import without_running_lines
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe
 _DIGITS_AFTER_A_WORD = re.compile(r"\d(?<=[^\W\d_]\d)\d{0,2}\b|\d(?<=[^\W\d_][.,;”’]\d)\d{0,2}\b")
 _PLACEHOLDERS = ("", "untitled", "anonymous", "unknown")
-_EDGE = 2  # lines
-_FEWEST_PAGES, _LEAST_SHARE = 3, 0.3  # left and right pages may have heads of their own
 
 
 def read_pdf(file: File, reading: Reading) -> Content:
@@ -33,7 +31,7 @@ def read_pdf(file: File, reading: Reading) -> Content:
         raise TextkinError(
             f"{file.path} cannot be read as a PDF: {problem}. Save it anew, or give {option('skip_bad', True)}."
         ) from None
-    pages, notes = _without_running_lines(pages)
+    pages, notes = without_running_lines(pages)
     blank = sum(not page.strip() for page in pages)
     if (len(pages) - blank) * 10 < len(pages) or not pages:
         raise TextkinError(
@@ -62,23 +60,3 @@ def _is_raised(layer: pypdfium2.PdfTextPage, place: int) -> bool:
         return False
     (_, low, _, high), (_, base, _, top) = (layer.get_charbox(each, loose=True) for each in (index, index - 1))
     return high - low < 0.85 * (top - base) and low > base + 0.1 * (top - base)
-
-
-def _without_running_lines(pages: list[str]) -> tuple[list[str], list[Note]]:
-    """Running heads, feet and page numbers: lines at a page's edge that recur on many pages, but for their numbers."""
-    split = [page.strip().split("\n") if page.strip() else [] for page in pages]
-    counts = Counter(key for lines in split for key in {_key(line) for line in lines[:_EDGE] + lines[-_EDGE:]})
-    least = max(_FEWEST_PAGES, _LEAST_SHARE * sum(map(bool, split)))
-    running = {key for key, count in counts.items() if count >= least}
-    for lines in split if running else ():
-        for end in (0, -1):
-            for _ in range(_EDGE):
-                if lines and _key(lines[end]) in running:
-                    lines.pop(end)
-    if not running or not any(split):  # then they are all that it has
-        return pages, []
-    return list(map("\n".join, split)), [Note("left out", "running heads and page numbers are left out")]
-
-
-def _key(line: str) -> str:
-    return re.sub(r"\d+", "0", line.strip())

@@ -26,7 +26,7 @@ _COLUMNS = {
 
 def read_ris(file: File, reading: Reading) -> Table:
     decoded = decode_file(file, reading)
-    text = decoded.text.replace("\r\n", "\n")
+    text = decoded.with_newlines
     try:
         records = rispy.loads(text)
     except (ValueError, LookupError, TypeError, AttributeError, rispy.parser.ParseError) as error:

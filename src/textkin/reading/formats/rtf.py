@@ -12,6 +12,7 @@ from textkin.reading.files import File
 from textkin.reading.formats.footnotes import footnotes_left_out
 
 _NOTE = re.compile(r"\{(?:\\\*)?\s*\\footnote\b")
+_UNSEEN = re.compile(r"(\\\\)|\\(?:v|deleted)\b([^{}]{0,10000}?\\(?:v0|deleted0|plain)\b ?)?")
 _HIGH_BYTE = re.compile(r"[\x80-\xff]")
 
 
@@ -20,6 +21,8 @@ def read_rtf(file: File, reading: Reading) -> Content:
     markup = _HIGH_BYTE.sub(lambda found: f"\\'{ord(found[0]):02x}", file.read().decode("latin-1"))
     if not markup.lstrip().startswith("{\\rtf"):
         raise TextkinError(f"{file.path} is not RTF. Give it its right ending, or give {option('skip_bad', True)}.")
+    # The library would keep hidden and deleted text, and add each link's address. A star makes it skip a group's rest.
+    markup = _UNSEEN.sub(lambda found: found[1] or ("" if found[2] else r"\*"), markup).replace("HYPERLINK ", "LINK ")
     has_notes = _NOTE.search(markup) is not None
     try:
         text = rtf_to_text(_NOTE.sub("{ ", markup) if reading.footnotes else markup, errors="replace")

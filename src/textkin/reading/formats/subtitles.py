@@ -18,7 +18,7 @@ _TAG = re.compile(r"<rt>[^<]*|</?[\w.:]+[^<>\n]*>")
 
 def read_subtitles(file: File, reading: Reading) -> Content:
     decoded = decode_file(file, reading)
-    text = re.sub(r"\r\n?", "\n", decoded.text)
+    text = decoded.with_newlines
     if text.startswith("WEBVTT"):
         text = "WEBVTT\n\n" + "\n\n".join(_cues(text))
     try:

@@ -16,7 +16,8 @@ from textkin.reading.formats.footnotes import footnotes_left_out
 from textkin.reading.formats.markup import BLOCK, CHOSEN, INLINE, JOIN, LINE_END, OPENS, SKIP, Roles
 from textkin.reading.formats.tei_header import header_fields
 from textkin.reading.formats.xml import extra_fields, parse_xml, search, serialized, string_of
-from textkin.reading.tags import as_one_word
+from textkin.reading.remarks import Note
+from textkin.reading.tags import UNTAGGED, as_one_word
 
 _ROLES = Roles.of(
     {
@@ -61,6 +62,9 @@ def read_xml(file: File, reading: Reading) -> Content:
         if any(isinstance(node, str) for node in found):
             return Content("\n".join(map(string_of, found)).encode(), fields, decoded.encoding, notes)
         _choose(found)
+    if reading.word_form == "pos" and has_word_form(file, reading) and _drop_untagged(root):
+        notes += (Note("left out", "text outside its tagged words is left out"),)
+        is_changed = True
     is_changed |= _settle_readings(root, reading.word_form)
     if b"join=" in markup and reading.word_form not in ("lemma", "pos"):
         is_changed |= _join_words(root)
@@ -88,6 +92,15 @@ def _roles(footnotes: bool, chosen: tuple[str, ...] | None = None) -> Roles:
     return Roles(names if chosen is None else names | {"body": BLOCK} | dict.fromkeys(chosen, BLOCK | CHOSEN))
 
 
+def _drop_untagged(root: Any) -> bool:
+    """Take out the words that are in no `w`, which would be counted as parts of speech. True if there were any."""
+    loose = root.xpath("//text()[normalize-space()][not(ancestor::*[local-name()='w' or local-name()='teiHeader'])]")
+    words = [text for text in loose if re.search(r"\w", text)]
+    for text in words:
+        setattr(text.getparent(), "tail" if text.is_tail else "text", " ")
+    return bool(words)
+
+
 def _choose(elements: list[Any]) -> None:
     for element in elements:
         if not isinstance(element.tag, str):
@@ -109,7 +122,7 @@ def _settle_readings(root: Any, word_form: str | None) -> bool:
     for element in list(root.iter(*(f"{{*}}{name}" for name in names))):
         name = element.tag.rpartition("}")[2]
         if name == "w":
-            if form := next(filter(None, map(element.get, attributes)), None):
+            if form := next(filter(None, map(element.get, attributes)), UNTAGGED if word_form == "pos" else None):
                 element[:], element.text = [], as_one_word(form) if word_form == "pos" else form
         elif name in _PHRASES:
             if element.tail or (following := element.getnext()) is None or not str(following.tag).endswith(_PHRASES):

@@ -9,6 +9,7 @@ from textkin.reading.formats.xml import first_string, string_of
 from textkin.reading.values import year_in
 
 _OF_PEOPLE = ("{*}author", "{*}editor", "{*}persName", "{*}person", "{*}respStmt", "{*}name")
+_OF_OWNERS = ("{*}acquisition", "{*}provenance", "{*}bindingDesc", "{*}additional")  # of a manuscript
 _OF_COPIES = ("digitalsource", "printsource", "originalsource", "unspecified")
 _WRITTEN_LONG_BEFORE = 10  # years, from which DraCor dates a play by its writing
 
@@ -17,14 +18,15 @@ def header_fields(root: Any) -> dict[str, Any]:
     header = root.find("{*}teiHeader")
     if header is None:
         return {}
-    author = header.find(".//{*}titleStmt/{*}author")
-    if author is not None:
+    authors = header.findall("{*}fileDesc/{*}titleStmt/{*}author") or header.findall(".//{*}titleStmt/{*}author")[:1]
+    for author in authors:
         etree.strip_elements(author, "{*}idno", "{*}note", with_tail=False)
+    names = "; ".join(dict.fromkeys(filter(None, map(_name, authors))))
     date = _date(root, header)
     genres = (term for term in header.iter("{*}term") if "genre" in term.get("type", "").lower())
     return {
         "title": first_string(header, ".//{*}titleStmt/{*}title", ".//{*}title"),
-        "author": _name(author) if author is not None else first_string(header, ".//{*}author"),
+        "author": (names or None) if authors else first_string(header, ".//{*}author"),
         "date": date,
         "year": year_in(date or ""),
         "genre": first_string(header, ".//{*}genre") or next(map(string_of, genres), None),
@@ -45,11 +47,13 @@ def _dates(root: Any, header: Any) -> Iterator[str | None]:
     sources = [
         each
         for each in header.iterfind(".//{*}sourceDesc//{*}date")
-        if next(each.iterancestors(*_OF_PEOPLE), None) is None
+        if next(each.iterancestors(*_OF_PEOPLE, *_OF_OWNERS), None) is None
     ]
     kinds = [{bibl.get("type", "").lower() for bibl in each.iterancestors("{*}bibl")} for each in sources]
     yield from (_value(each) for each, kind in zip(sources, kinds, strict=True) if "firstedition" in kind)
     yield from (_value(each) for each in header.iterfind(".//{*}creation//{*}date"))
+    yield from (_value(each) for each in header.iterfind(".//{*}correspAction[@type='sent']/{*}date"))
+    yield from (_value(each) for each in header.iterfind(".//{*}origDate"))
     yield _of_events([*header.iterfind(".//{*}event"), *root.iterfind("{*}standOff//{*}event")])
     yield from (_value(each) for each, kind in zip(sources, kinds, strict=True) if kind.isdisjoint(_OF_COPIES))
     yield from (_value(each) for each in root.iterfind("{*}text/{*}front//{*}docDate"))

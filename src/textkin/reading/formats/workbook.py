@@ -23,7 +23,7 @@ def read_workbook(file: File, reading: Reading) -> Table:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.read()))
         of_cells = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        sheets = {each.name: book.get_sheet_by_name(each.name, load_merged_cells=False) for each in of_cells}
+        sheets = {each.name: book.get_sheet_by_name(each.name, load_merged_cells=True) for each in of_cells}
     except CalamineError as error:
         raise TextkinError(f"{file.path} cannot be read as a workbook: {error}. Save it anew as .xlsx.") from None
     # A cover sheet or a page of notes may come before the data.
@@ -33,6 +33,10 @@ def read_workbook(file: File, reading: Reading) -> Table:
     name = max(visible, key=lambda name: sheets[name].height * sheets[name].width)
     others = [other for other, sheet in sheets.items() if other != name and sheet.height]
     rows = sheets[name].to_python(skip_empty_area=False)
+    # A cell that is merged down several rows holds for each of them.
+    for (top, column), (bottom, last) in sheets[name].merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1] if column == last else ():
+            row[column : column + 1] = rows[top][column : column + 1]
     numbered = [
         (number, [cell if type(cell) is str else cell_text(cell) for cell in row]) for number, row in enumerate(rows, 1)
     ]
