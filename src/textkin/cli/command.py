@@ -1,6 +1,8 @@
 """What every command does around its own work: settings and recipes in, a result out."""
 
+import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -26,6 +28,7 @@ class _Runner:
     default_format: str = "table"
     writes_itself: bool = False  # to -o, and then tells of it on standard output
     takes_recipes: bool = False  # several at once
+    makes_folders: Sequence[str] = ()  # the names of those that are made for -o, if they are missing
 
     def __call__(self, typed: tuple[str, ...], quiet: bool, **values: Any) -> None:
         from textkin.cli.messages import messages
@@ -42,7 +45,8 @@ class _Runner:
         settings = {each: value for each in SETTINGS.keys() - self.own if (value := values.pop(each)) not in (None, ())}
         recipes, saved, format, table, output = map(values.pop, ("recipe", "save_recipe", "format", "table", "output"))
         format = self._format(format, table, output)
-        check_output(format, output, saved)
+        new_folder = self._folder_to_make(output) if format == "json" else None
+        check_output(format, None if new_folder else output, saved)
         if len(recipes) > 1 and not self.takes_recipes:
             raise TextkinError(f"{name} follows one --recipe. Give only one.")
         if self.operands and len(sources) >= len(self.operands) + (not recipes):
@@ -67,7 +71,19 @@ class _Runner:
         if stored:
             stored.compare_inputs(ran.inputs.files)
         ran = replace(ran, arguments={**ran.arguments, **shown.arguments})
+        if new_folder:
+            with suppress(OSError):  # writing will say so
+                os.mkdir(new_folder)
         deliver(shown, ran, format, table, None if self.writes_itself else output, saved)
+
+    def _folder_to_make(self, output: str | None) -> str | None:
+        folder = os.path.dirname(output or "")
+        above, name = os.path.split(folder)
+        return (
+            folder
+            if name in self.makes_folders and os.path.isdir(above or ".") and not os.path.exists(folder)
+            else None
+        )
 
     def _format(self, format: str | None, table: str | None, output: str | None) -> str:
         if not self.writes_itself:

@@ -69,11 +69,11 @@ def with_spelling(rules: Counting) -> Counting:
     return replace(rules, spelling=tuple(pairs))
 
 
-def likely_function_words(counts: Counts) -> tuple[str, frozenset[str]]:
-    """The recipe's language, or else the one whose list covers most of the tokens, and its stop words."""
+def likely_function_words(counts: Counts, language: str = "") -> tuple[str, frozenset[str]]:
+    """The recipe's language, or this one, or else the one whose list covers most of the tokens; and its stop words."""
     import stopwordsiso
 
-    code = counts.recipe.language
+    code = counts.recipe.language or language
     if code not in stopwordsiso.langs():
         totals = counts.matrix.sum(axis=0)
         commonest = {counts.terms[column]: totals[column] for column in np.argsort(-totals, kind="stable")[:200]}

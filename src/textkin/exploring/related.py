@@ -1,38 +1,44 @@
 """`related`: for each post, the others that a reader might want next."""
 
-import re
+from collections import Counter
 from dataclasses import replace
-from typing import Any, Unpack
+from itertools import chain, pairwise
+from typing import Any, NamedTuple, TypeAlias, Unpack, cast
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from textkin.core import arrays, parsers
-from textkin.core.arrays import Matrix
+from textkin.core.arrays import Array, Matrix
 from textkin.core.door import door
-from textkin.core.errors import TextkinError
 from textkin.core.keywords import (
     Keywords,
+    Unparsed,
 )
 from textkin.core.languages import LANGUAGES
 from textkin.core.notices import notice, silenced
-from textkin.core.recipe import parse_as
+from textkin.core.recipe import Recipe, parse_as
 from textkin.core.results import labelled
-from textkin.core.settings import CHUNKING, Measuring, Stage
+from textkin.core.settings import CHUNKING, Measuring, Reading, Stage
 from textkin.core.weights import WEIGHTS
-from textkin.core.wording import listing, plural
-from textkin.counting.count import Texts, corpus_of, count_corpus
+from textkin.core.wording import listing
+from textkin.counting.count import Texts, corpus_of, count_corpus, counted
 from textkin.counting.counts import Counts
 from textkin.counting.tags import count_tags
 from textkin.counting.wordlists import likely_function_words
 from textkin.measuring.measure import bind
 from textkin.measuring.search import nearest
-from textkin.reading.content import Content
+from textkin.reading.batches import map_texts
 from textkin.reading.corpus import Corpus
-from textkin.reading.documents import Document
+from textkin.reading.documents import Document, remarks_on
 from textkin.reading.grid import cell_text, find_name
+from textkin.reading.read import Readable
+from textkin.reading.remarks import announce
 from textkin.reading.tags import tag_sets
+from textkin.sites.gather import Site, published, read_posts
+from textkin.sites.languages import languages_of
+from textkin.sites.links import harmless, link_by
 from textkin.weighting.weigh import fit
 
 SHOWN_WORDS = 5
@@ -40,6 +46,24 @@ COLUMNS = ["document", "rank", "neighbor", "score", "title", "link", "words", "t
 _NOT_FOR_POSTS = dict.fromkeys(
     ["features", *CHUNKING, "preset", "lsa", "lsa_unscaled"], "related compares whole posts by their words and tags"
 )
+# A post's row, the rank, the other's row, the score, and the words and tags that they share.
+_Match: TypeAlias = tuple[int, int, int, float, list[str], list[str]]
+
+
+class _Vectors(NamedTuple):
+    matrix: Matrix
+    names: list[str]
+
+    def shared(self, ones: Array, others: Array, most: int) -> list[list[str]]:
+        """For each pair of rows, the columns that add most to their cosine."""
+        products = sparse.csr_array(self.matrix[ones].multiply(self.matrix[others]))
+        products.eliminate_zeros()
+        products.sort_indices()
+        found = []
+        for start, end in pairwise(products.indptr.tolist()):
+            best = start + np.argsort(-products.data[start:end], kind="stable")[:most]
+            found.append([self.names[column] for column in products.indices[best].tolist()])
+        return found
 
 
 @door(Stage.WEIGHTING)
@@ -54,14 +78,16 @@ def related(
 ) -> pd.DataFrame:
     """Related posts for each post, with `score`, `title`, `link`, and the shared `words` and `tags`.
 
-    Drafts are left out. `.attrs["posts"]` lists every post, also those with nothing related.
+    Only published posts are named, each among those of its own language. `.attrs["posts"]` lists every post, also those
+    with nothing related.
 
     Args:
-        source: A folder of posts, a feed, or anything else that `read` takes.
+        source: A Hugo, Jekyll or Eleventy project; a built site or its sitemap; or anything else that `read` takes.
         k: At most this many for each post.
         min_score: The least score that counts as related.
         tag_weight: The tags' share of the score, from 0 to 1.
-        link_pattern: The link of a post that has none of its own. "/{slug}/" if not given.
+        link_pattern: The link of a post that has none of its own. If not given, a project's template makes the links,
+            and other posts get "/{slug}/".
 
     Example:
         >>> posts = {"rye": "Baking rye bread", "spelt": "Baking spelt bread", "bikes": "Mending a chain"}
@@ -71,48 +97,45 @@ def related(
     k = parse_as("k", parsers.whole(1), k)
     min_score = parse_as("min_score", parsers.share, min_score)
     tag_weight = parse_as("tag_weight", parsers.share, tag_weight)
-    corpus = _published(corpus_of(source, settings, "related"))
+    site = Site(has_own_keys=link_pattern is None)
+    corpus, texts = _published_posts(source, settings, site)
     recipe = corpus.recipe.without([*_NOT_FOR_POSTS, "metric", "p"])
     ran = corpus.ran.using(recipe, Stage.COUNTING, Stage.SELECTING, Stage.WEIGHTING).without(_NOT_FOR_POSTS)
     ran = ran.finished("related", k=k, min_score=min_score, tag_weight=tag_weight, link_pattern=link_pattern)
-    corpus = replace(corpus, recipe=replace(recipe, weight=recipe.weight or "tfidf-shared"))
+    recipe = replace(recipe, weight=recipe.weight or "tfidf-shared")
     ids, metadata = corpus.ids, corpus.metadata
-    titles = _first_of(metadata, "title")
-    links = [
-        _link(link, str(id), slug, link_pattern or "/{slug}/")
-        for link, id, slug in zip(
-            _first_of(metadata, "link", "url", "permalink"), ids, _first_of(metadata, "slug"), strict=True
+    titles, links = _first_of(metadata, "title"), _links(corpus, site, link_pattern)
+    titled = [Document(id, f"{title}\n{text}", Reading()) for id, title, text in zip(ids, titles, texts, strict=True)]
+    counts = count_corpus(replace(corpus, recipe=recipe, documents=titled))
+    languages = np.array(languages_of(counts, _first_of(metadata, "lang", "language")))
+    by_id = np.array(sorted(range(len(ids)), key=ids.__getitem__))  # which settles ties
+    found: list[_Match] = []
+    common: list[str] = []
+    for language in dict.fromkeys(languages.tolist()):
+        rows = by_id[languages[by_id] == language]
+        words, left_out = _word_vectors(counts.take(rows), language)
+        common += filter(None, [left_out])
+        found += _matches(
+            rows, words, _tag_vectors(metadata.iloc[rows], recipe), recipe, links, k, min_score, tag_weight
         )
-    ]
-    words, word_names, language = _word_vectors(corpus, titles)
-    tags, tag_names = _tag_vectors(corpus)
-    # The cosine of these rows is the weighted mean of the two cosines; a post without tags goes by its words.
-    blend = arrays.unit_rows(sparse.hstack([words * np.sqrt(1 - tag_weight), tags * np.sqrt(tag_weight)], "csr"))
-    rows = []
-    if len(ids) > 1 and blend.nnz:
-        measure = bind(blend, Measuring("cosine"), corpus.recipe.running)
-        order = np.array(sorted(range(len(ids)), key=ids.__getitem__))
-        found, distances = nearest(measure, measure.rows, order, min(k + 3, len(ids) - 1), (order, order))
-        for post, (others, scores) in enumerate(zip(found.tolist(), (1 - distances).tolist(), strict=True)):
-            seen = [links[post]]  # one post may be in several feeds
-            for other, score in zip(others, scores, strict=True):
-                if score >= max(min_score, 1e-9) and len(seen) <= k and (links[other] not in seen or not links[other]):
-                    shared = (
-                        _shared(words, word_names, post, other)[:SHOWN_WORDS],
-                        _shared(tags, tag_names, post, other),
-                    )
-                    rows.append(
-                        (ids[post], len(seen), ids[other], score, titles[other] or ids[other], links[other], *shared)
-                    )
-                    seen.append(links[other])
-    left_out = (
-        f", but for numbers and the common words of {LANGUAGES.get(language, language).title()}" if language else ""
+    table = pd.DataFrame(
+        [
+            (ids[post], rank, ids[other], score, titles[other] or ids[other], links[other], words, tags)
+            for post, rank, other, score, words, tags in sorted(found)
+        ],
+        columns=COLUMNS,
     )
+    if len(sizes := Counter(languages.tolist())) > 1:
+        sized = [f"{code or 'unnamed'} ({size:,})" for code, size in sizes.most_common()]
+        notice(f"Posts are related within their language: {listing(sized)}.")
+    left_out = f", but for numbers and the common words of {listing(dict.fromkeys(common))}" if common else ""
     ran = ran.then(
-        f"Words were those of title and text{left_out}, weighted as {WEIGHTS[str(corpus.recipe.weight)].description}.",
-        f"Two posts scored {1 - tag_weight:g} × the cosine of their words + {tag_weight:g} × that of their tags.",
+        *_of_source(site),
+        f"Words were those of title and text{left_out}, weighted as {WEIGHTS[str(recipe.weight)].description}.",
+        f"Two posts in one language scored {1 - tag_weight:g} × the cosine of their words + {tag_weight:g} × that of "
+        f"their tags.",
     )
-    return labelled(pd.DataFrame(rows, columns=COLUMNS), ran, posts=ids)
+    return labelled(table, ran, posts=ids)
 
 
 def by_post(table: pd.DataFrame) -> dict[str, list[dict[str, Any]]]:
@@ -120,28 +143,88 @@ def by_post(table: pd.DataFrame) -> dict[str, list[dict[str, Any]]]:
     posts: dict[str, list[dict[str, Any]]] = {id: [] for id in table.attrs["posts"]}
     for post, _, id, score, title, link, words, tags in table.itertuples(index=False):
         posts[post].append(
-            {"id": id, "title": title, "link": link, "score": round(score, 4), "words": words, "tags": tags}
+            {
+                "id": id,
+                "title": title,
+                "link": link if isinstance(link, str) else None,
+                "score": round(score, 4),
+                "words": words,
+                "tags": tags,
+            }
         )
     return posts
 
 
-def _published(corpus: Corpus) -> Corpus:
-    """Naming a draft among the related posts would publish its title."""
-    flags = zip(corpus.ids, _first_of(corpus.metadata, "draft"), _first_of(corpus.metadata, "published"), strict=True)
-    hidden = np.array(
-        [
-            draft.lower() in ("true", "yes", "1")
-            or published.lower() in ("false", "no", "0")
-            or bool(re.search(r"(^|/)(_drafts/|_index$)", str(id)))
-            for id, draft, published in flags
-        ]
+def _published_posts(source: Texts, settings: Unparsed, site: Site) -> tuple[Corpus, list[str]]:
+    """With their texts, each read once."""
+    if isinstance(source, Corpus) or (counted(source, settings)) is not None:
+        corpus = corpus_of(source, settings, "related")
+    else:
+        corpus = corpus_of(read_posts(cast(Readable, source), Recipe().updated(settings), site), {}, "related")
+    batches = map_texts(lambda _, texts: texts, corpus.documents, "Reading", corpus.recipe.threads)
+    texts = dict(zip(corpus.ids, chain.from_iterable(batches), strict=True))
+    corpus = published(corpus)
+    announce(remarks_on(corpus.documents))
+    return corpus, [texts[id].decode() for id in corpus.ids]
+
+
+def _of_source(site: Site) -> list[str]:
+    if site.is_built:
+        return ["The posts were the main parts of a built site's pages, without lists, redirects and noindex pages."]
+    return [f"The posts were those that the {site.generator} project publishes."] if site.generator else []
+
+
+def _links(corpus: Corpus, site: Site, pattern: str | None) -> list[str | None]:
+    """None where the generator will make them."""
+    if site.is_whole and pattern is None:
+        return [None] * len(corpus)
+    if site.generator and pattern is None:
+        notice(f"The links are guesses. For {site.generator}'s own, give the project's folder and use its template.")
+    metadata = corpus.metadata
+    facts = zip(
+        _first_of(metadata, "link", "url", "permalink"),
+        corpus.ids,
+        _first_of(metadata, "slug"),
+        _first_of(metadata, "date"),
+        strict=True,
     )
-    if hidden.all():
-        raise TextkinError("Every post is a draft, so there is nothing to relate. Publish some first.")
-    if hidden.any():
-        names = corpus.listed.index[hidden]
-        notice(f"Left out {plural(len(names), 'draft or list page')}: {listing(names)}.")
-    return corpus.take(np.flatnonzero(~hidden))
+    return [
+        harmless(own.strip() or link_by(pattern or "/{slug}/", str(id), slug, date)) for own, id, slug, date in facts
+    ]
+
+
+def _matches(
+    rows: Array,
+    words: _Vectors,
+    tags: _Vectors,
+    recipe: Recipe,
+    links: list[str | None],
+    k: int,
+    min_score: float,
+    tag_weight: float,
+) -> list[_Match]:
+    """The best for each of these posts, among themselves."""
+    # The cosine of these rows is the weighted mean of the two cosines; a post without tags goes by its words.
+    blend = sparse.hstack([words.matrix * np.sqrt(1 - tag_weight), tags.matrix * np.sqrt(tag_weight)], "csr")
+    if len(rows) < 2 or not blend.nnz:
+        return []
+    measure = bind(arrays.unit_rows(blend), Measuring("cosine"), recipe.running)
+    order = np.arange(len(rows))
+    nearby, distances = nearest(measure, measure.rows, order, min(k + 3, len(rows) - 1), (order, order))
+    pairs, places = [], rows.tolist()
+    for post, (near, scores) in enumerate(zip(nearby.tolist(), (1 - distances).tolist(), strict=True)):
+        seen = [links[places[post]]]  # one post may be in several feeds
+        for other, score in zip(near, scores, strict=True):
+            link = links[places[other]]
+            if score >= max(min_score, 1e-9) and len(seen) <= k and (link not in seen or not link):
+                pairs.append((post, len(seen), other, score))
+                seen.append(link)
+    ones, others = np.array([(post, other) for post, _, other, _ in pairs], np.int64).reshape(-1, 2).T
+    shared = zip(words.shared(ones, others, SHOWN_WORDS), tags.shared(ones, others, len(tags.names)), strict=True)
+    return [
+        (places[post], rank, places[other], score, *own)
+        for (post, rank, other, score), own in zip(pairs, shared, strict=True)
+    ]
 
 
 def _first_of(metadata: pd.DataFrame, *names: str) -> list[str]:
@@ -149,52 +232,25 @@ def _first_of(metadata: pd.DataFrame, *names: str) -> list[str]:
     return [next(filter(None, map(cell_text, cells)), "") for cells in zip(*found, [None] * len(metadata), strict=True)]
 
 
-def _link(own: str, id: str, slug: str, pattern: str) -> str:
-    """A link that would run a script is left blank."""
-    path = re.sub(r"(^|/)_posts/|(?<=.)/index$", lambda found: found[1] or "", id)
-    dated = re.search(r"(?:^|/)(\d{4})-(\d\d)-(\d\d)-(?=[^/]+$)", path)
-    folder, _, name = path.rpartition("/")
-    parts = dict(zip(("year", "month", "day"), dated.groups() if dated else ("",) * 3, strict=True))
-    parts |= {"id": id, "slug": (folder and folder + "/") + (slug or name[11 if dated else 0 :])}
-    link = own.strip() or re.sub(r"\{(\w+)\}", lambda found: parts.get(found[1], found[0]), pattern)
-    return link if re.match(r"https?://|[^:]*([/?#]|$)", link, re.IGNORECASE) else ""
+def _word_vectors(counts: Counts, language: str) -> tuple[_Vectors, str]:
+    """Also the name of the language whose common words were left out, if any were."""
+    left_out = ""
+    if counts.recipe.stop_words is None and counts.matrix.nnz:
+        code, common = likely_function_words(counts, language.partition("-")[0])
+        is_kept = [term not in common and not term.isdecimal() for term in counts.terms]
+        counts, left_out = counts.take_columns(np.flatnonzero(is_kept)), LANGUAGES.get(code, code).title()
+    return _Vectors(*_vectors(replace(counts, whole=None))), left_out
 
 
-def _word_vectors(corpus: Corpus, titles: list[str]) -> tuple[Matrix, list[str], str]:
-    """Also the language whose common words were left out, if any were."""
-    language = ""
-    titled = [
-        _Titled(each.id, each.source, each.reading, each.format, title=title)
-        for each, title in zip(corpus.documents, titles, strict=True)
-    ]
-    counts = count_corpus(replace(corpus, documents=titled))
-    if corpus.recipe.stop_words is None and counts.terms:
-        language, common = likely_function_words(counts)
-        counts = counts.take_columns(
-            np.flatnonzero([term not in common and not term.isdecimal() for term in counts.terms])
-        )
-    return *_vectors(replace(counts, whole=None)), language
-
-
-class _Titled(Document):
-    def __init__(self, *fields: Any, title: str) -> None:
-        super().__init__(*fields)
-        self.title, self.fields = title, {}
-
-    def utf8(self, content: Content | None = None) -> bytes:
-        return self.title.replace("\0", " ").encode(errors="replace") + b"\n" + super().utf8(content)
-
-
-def _tag_vectors(corpus: Corpus) -> tuple[Matrix, list[str]]:
-    counts = count_tags(tag_sets(corpus.metadata), corpus.metadata, corpus.recipe)
+def _tag_vectors(metadata: pd.DataFrame, recipe: Recipe) -> _Vectors:
+    counts = count_tags(tag_sets(metadata), metadata, recipe)
     held = arrays.document_frequencies(counts.matrix)
     # A tag on nearly every post, such as "post" or "Uncategorized", relates none of them.
     telling = ((held < 0.8 * len(counts)) | (held < 3)) & np.array(
         [tag != "uncategorized" for tag in counts.terms], bool
     )
-    return arrays.unit_rows(
-        arrays.scaled_columns(counts.matrix, telling * np.log((len(counts) + 1) / held))
-    ), counts.terms
+    weights = arrays.scaled_columns(counts.matrix, telling * np.log((len(counts) + 1) / held))
+    return _Vectors(arrays.unit_rows(weights), counts.terms)
 
 
 def _vectors(counts: Counts) -> tuple[Matrix, list[str]]:
@@ -206,10 +262,3 @@ def _vectors(counts: Counts) -> tuple[Matrix, list[str]]:
         space = fit(counts)
     placing = sparse.csr_array((np.ones(len(filled)), (filled, np.arange(len(filled)))), (len(counts), len(filled)))
     return placing @ arrays.unit_rows(sparse.csr_array(space.matrix)), space.terms
-
-
-def _shared(vectors: Matrix, names: list[str], a: int, b: int) -> list[str]:
-    one, other = (slice(vectors.indptr[row], vectors.indptr[row + 1]) for row in (a, b))
-    columns, in_one, in_other = np.intersect1d(vectors.indices[one], vectors.indices[other], True, return_indices=True)
-    products = vectors.data[one][in_one] * vectors.data[other][in_other]
-    return [names[columns[place]] for place in np.argsort(-products, kind="stable") if products[place] > 0]

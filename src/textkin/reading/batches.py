@@ -62,7 +62,7 @@ def map_texts(
 
 def _is_parsed_in_python(document: Document) -> bool:
     """Such parsers hold the GIL, so that a second thread gains nothing."""
-    return document.format is not TEXT and document.format is not XML and document.size > 0
+    return document.format is not TEXT and document.format is not XML and document.size > 0 and not document.held
 
 
 def _sample(documents: Sequence[Document]) -> tuple[dict[int, bytes], float]:

@@ -30,6 +30,7 @@ class Document:
     fields: Mapping[str, Any] | None = None
     encoding: str | None = None
     notes: tuple[Note, ...] = ()
+    held: Content | None = None  # if its file has been parsed already
 
     @property
     def size(self) -> int:
@@ -44,7 +45,7 @@ class Document:
         if isinstance(self.source, str) or not self.source.size:
             content = Content(self.raw())
         elif content is None:
-            content = self.format.read(self.source, self.reading)
+            content = self.held or self.format.read(self.source, self.reading)
         self.fields, self.encoding, self.notes = content.fields, content.encoding, content.notes
         text, start = without_gutenberg(content.utf8), 0
         for _ in range(self.reading.skip_lines):

@@ -1,4 +1,4 @@
-"""Fetch the one address that the user gave."""
+"""Fetch one address."""
 
 import http.client
 import re
@@ -7,6 +7,7 @@ import time
 import urllib.error
 import urllib.request
 from functools import partial
+from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
 from textkin.core.errors import TextkinError
@@ -17,7 +18,17 @@ LONGEST_WAIT = 60  # seconds in all
 LARGEST_DOWNLOAD = 2**26
 
 
+class Answer(NamedTuple):
+    file: File
+    is_redirected: bool
+    robots: str  # what the server tells search engines
+
+
 def download(url: str) -> File:
+    return fetch(url).file
+
+
+def fetch(url: str) -> Answer:
     opener = urllib.request.OpenerDirector()  # http(s) alone, also after a redirect
     request = urllib.request
     for handler in (request.ProxyHandler, request.HTTPHandler, request.HTTPSHandler, request.UnknownHandler):
@@ -34,7 +45,8 @@ def download(url: str) -> File:
                     raise OSError(f"it is larger than the limit of {LARGEST_DOWNLOAD >> 20} MB")
                 if time.monotonic() > deadline:
                     raise OSError(f"it took more than {LONGEST_WAIT} seconds")
-            charset = response.headers.get_content_charset()
+            charset, final = response.headers.get_content_charset(), response.url
+            robots = response.headers.get("X-Robots-Tag", "")
             if response.length:
                 raise OSError("the answer broke off")
     except (OSError, ValueError, http.client.HTTPException) as error:
@@ -42,7 +54,8 @@ def download(url: str) -> File:
         raise TextkinError(f"{url} cannot be fetched: {problem}. Check the address, or save it as a file.") from None
     parts, content = urlsplit(url), bytes(body)
     name = re.sub(r"[^\w.]+", "-", f"{parts.hostname}{parts.path} {parts.query}").strip("-")
-    return File(url, name, len(content), opener=partial(held, content), charset=charset)
+    file = File(url, name, len(content), opener=partial(held, content), charset=charset)
+    return Answer(file, urlsplit(final).path.rstrip("/") != urlsplit(_as_ascii(url)).path.rstrip("/"), robots)
 
 
 def _as_ascii(url: str) -> str:

@@ -47,10 +47,10 @@ class Gatherer:
         return self.recipe.id_column if self._side_has_id or not self._source_has_id else None
 
     def files(self, sources: Sequence[str]) -> Corpus:
-        found = self._find(sources)
+        found = self.find(sources)
         entries: list[tuple[File, Format]] = []
         for file in found:
-            own = list(self._identify(file, len(found) == 1))
+            own = list(self.identify(file, len(found) == 1))
             entries += own
             if own and not file.opener:
                 self._inputs[file.path] = None
@@ -65,9 +65,7 @@ class Gatherer:
             if len(entries) != 1:
                 raise TextkinError(f"{option('features', 'columns')} reads one table. Give its file as the source.")
 
-        documents = [
-            Document(file.id, file, self.recipe.reading, form) for file, form in entries if form.kind == "document"
-        ]
+        documents = [self.document(file, form) for file, form in entries if form.kind == "document"]
         parts = [self._of_documents(self._readable(documents))] if documents else []
         ids = [document.id for document in documents]
         for file, form in entries:
@@ -114,6 +112,9 @@ class Gatherer:
         documents = [Document(id, text, recipe.reading) for id, text in zip(index.tolist(), texts, strict=True)]
         return Corpus(rows.metadata.set_axis(index), recipe, documents)
 
+    def document(self, file: File, form: Format) -> Document:
+        return Document(file.id, file, self.recipe.reading, form)
+
     def note(self, table: Table, notes: Sequence[Note]) -> None:
         remarks = [Remark(note.kind, file_name(table.origin), note.detail) for note in notes]
         self.remarks += remarks
@@ -122,7 +123,7 @@ class Gatherer:
     def _has_id_column(self, table: Table) -> bool:
         return self.recipe.id_column is not None and find_name(self.recipe.id_column, table.names) is not None
 
-    def _find(self, sources: Sequence[str]) -> list[File]:
+    def find(self, sources: Sequence[str]) -> list[File]:
         paths = [source for source in sources if not is_url(source)]
         files = find_files(paths, self.recipe.defaults.shortens_ids) if paths else []
         if len(paths) < len(sources):
@@ -137,7 +138,7 @@ class Gatherer:
             if file.size not in sizes or file.opener or not any(os.path.samefile(file.path, each) for each in side)
         ]
 
-    def _identify(
+    def identify(
         self, file: File, alone: bool, allowance: archives.Allowance | None = None, depth: int = 0
     ) -> Iterator[tuple[File, Format]]:
         """The file with its format, or those inside it."""
@@ -170,7 +171,7 @@ class Gatherer:
                 prefix = "" if alone else file.id.removesuffix(".tar") + "/"
                 inside = archives.members(file, form is ZIP, allowance, prefix)
                 for member in inside:
-                    yield from self._identify(member, alone and len(inside) == 1, allowance, depth + 1)
+                    yield from self.identify(member, alone and len(inside) == 1, allowance, depth + 1)
         except TextkinError as error:
             self._skip(file, error)
 

@@ -1,7 +1,7 @@
 """`read`: any source becomes a Corpus."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeAlias, Unpack
@@ -72,9 +72,9 @@ def read_alike(source: Readable, recipe: Recipe, with_metadata: bool = False) ->
     return replace(corpus, inputs=replace(corpus.inputs, idle={**corpus.inputs.idle, **dict.fromkeys(left_out, "")}))
 
 
-def read_by(source: Readable, recipe: Recipe) -> Corpus:
+def read_by(source: Readable, recipe: Recipe, kind: Callable[[Recipe, Table | None], Gatherer] = Gatherer) -> Corpus:
     side_table = metadata_table(recipe)
-    gatherer = Gatherer(recipe, side_table)
+    gatherer = kind(recipe, side_table)
     corpus = _gather(source, gatherer)
     listed, given = corpus.listed, None
     if not pd.api.types.is_integer_dtype(listed.index):

@@ -91,6 +91,15 @@ HTML = Format(
     ("encoding", "select", "field", "footnotes"),
 )
 HOCR = Format("hOCR", "document", "ocr.read_hocr", ".hocr", rb"\s*<.*?(?:name=.ocr-system|class=.ocr_page)")
+MARKDOWN = Format(
+    "Markdown",
+    "document",
+    "markdown.read_markdown",
+    ".md .markdown .mdx .qmd .rmd",
+    None,
+    True,
+    ("encoding", "footnotes"),
+)
 PAGES = Format("pages", "document", "pages.read_pages")
 ZIP = Format("zip", "archive", suffixes=".zip", signature=rb"PK\x03\x04")
 FORMATS = (
@@ -112,15 +121,7 @@ FORMATS = (
     Format("workbook", "table", "workbook.read_workbook", ".xlsx .xlsm .xls .ods", takes=()),
     Format("Parquet", "table", "parquet.read_parquet", ".parquet", rb"PAR1\x15", takes=()),
     Format("JSON", "table", "json.read_json", ".json .jsonl .ndjson"),
-    Format(
-        "Markdown",
-        "document",
-        "markdown.read_markdown",
-        ".md .markdown .mdx .qmd .rmd",
-        None,
-        True,
-        ("encoding", "footnotes"),
-    ),
+    MARKDOWN,
     Format("mailbox", "bundle", "mail.split_mailbox", ".mbox .mbx", rb"From \S+ [^\n]*\d\d:\d\d[^\n]*\n[\w-]+: "),
     Format("e-mail", "document", "mail.read_message", ".eml", _MAIL_HEADERS, True),
     Format("subtitles", "document", "subtitles.read_subtitles", ".vtt .srt .ass .ssa", _SUBTITLES),

@@ -9,7 +9,7 @@ from textkin.core.errors import TextkinError
 from textkin.core.settings import Reading
 from textkin.core.wording import option
 from textkin.reading.content import Content
-from textkin.reading.decoding import decode_file
+from textkin.reading.decoding import Decoded, decode_file
 from textkin.reading.files import File
 from textkin.reading.formats.footnotes import footnotes_left_out, is_note_mark
 from textkin.reading.formats.main_text import kinds_of, main_part
@@ -51,7 +51,11 @@ _META = {
 
 def read_html(file: File, reading: Reading) -> Content:
     decoded = decode_file(file, reading, is_html=True)
-    root = parse_html(decoded.utf8, file.path)
+    return content_of_page(parse_html(decoded.utf8, file.path), decoded, reading)
+
+
+def content_of_page(root: Any, decoded: Decoded, reading: Reading) -> Content:
+    """What is not read is taken out of the tree."""
     fields = _head(root) | extra_fields(root, reading.field)
     if not reading.select:
         notes = settle_footnotes(root, reading)
