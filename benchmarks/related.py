@@ -23,10 +23,10 @@ for path in sorted((site / "content").rglob("*.md")):
 vectors = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform(text for _, text in posts.values())
 scores = (vectors @ vectors.T).toarray()
 np.fill_diagonal(scores, 0)
-keys = list(posts)
+keys, best = list(posts), np.argpartition(scores, -5)[:, -5:]
 related = {
-    key: [{"id": keys[at], "title": posts[keys[at]][0], "score": row[at]} for at in np.argsort(-row)[:5]]
-    for key, row in zip(keys, scores)
+    key: [{"id": keys[at], "title": posts[keys[at]][0], "score": row[at]} for at in own[np.argsort(-row[own])]]
+    for key, row, own in zip(keys, scores, best)
 }
 (site / "theirs.json").write_text(json.dumps(related))
 """

@@ -5,7 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
-from urllib.parse import unquote
+from urllib.parse import unquote, urljoin
 
 import pytest
 from conftest import ROOT
@@ -65,7 +65,9 @@ def lists_in(output, base=""):
     lists = {}
     for address, tree in trees.items():
         links = tree.xpath("//nav[@class='related-posts']//a")
-        assert [titles.get(unquote(link.get("href"))) for link in links] == [link.text for link in links]
+        assert [titles.get(unquote(urljoin(address, link.get("href")))) for link in links] == [
+            link.text for link in links
+        ]
         lists[titles[address]] = [link.text for link in links]
     return lists
 
@@ -197,7 +199,8 @@ def test_every_post_has_its_list_and_nothing_hidden_is_named(build, generator, f
     assert [path for path in [written, *output.rglob("*.html")] if b"SECRET" in path.read_bytes()] == []
 
     of_built = tk.related(output, k=20, min_score=0, where="title!=Page about")
-    assert set(of_built["title"]) == set(lists)
+    assert len(of_built.attrs["posts"]) == size
+    assert set(of_built["title"]) <= set(lists)
     for link in of_built["link"]:
         assert (output / (unquote(link).removeprefix(f"{base}/") + "index.html" * link.endswith("/"))).is_file()
 
@@ -213,3 +216,18 @@ def test_the_template_skips_a_post_that_was_withdrawn_since(build, generator, hi
     subprocess.run([generator.lower(), *["build"] * (generator == "Jekyll")], check=True, capture_output=True)
     (rye,) = (path for path in (top / OUTPUT[generator]).rglob("*.html") if "rye" in str(path.relative_to(top)))
     assert "Related posts" not in rye.read_text()
+
+
+@pytest.mark.parametrize(
+    "plugin", ["", 'config.addPlugin(await config.resolvePlugin("@11ty/eleventy/html-base-plugin"));']
+)
+def test_eleventy_below_a_path_prefix(build, plugin):
+    settings = f'export default async function (config) {{ {plugin} return {{pathPrefix: "/blog/"}}; }}'
+    files = tutorial_files("Eleventy") | {
+        "eleventy.config.mjs": settings,
+        "_includes/other.liquid": ELEVENTY["src/_includes/other.liquid"],
+        "posts/oat.md": post("oat", "layout: other.liquid"),
+        "posts/top.md": post("top", "layout: other.liquid", "permalink: top.html"),
+        "posts/deep.md": post("deep", "permalink: a/b/deep.html"),
+    }
+    assert {len(own) for own in lists_in(build("Eleventy", files) / "_site", "/blog").values()} == {4}

@@ -22,7 +22,7 @@ from textkin.core.recipe import Recipe, parse_as
 from textkin.core.results import labelled
 from textkin.core.settings import CHUNKING, Measuring, Reading, Stage
 from textkin.core.weights import WEIGHTS
-from textkin.core.wording import listing
+from textkin.core.wording import listing, option
 from textkin.counting.count import Texts, corpus_of, count_corpus, counted
 from textkin.counting.counts import Counts
 from textkin.counting.tags import count_tags
@@ -38,7 +38,7 @@ from textkin.reading.remarks import announce
 from textkin.reading.tags import tag_sets
 from textkin.sites.gather import Site, published, read_posts
 from textkin.sites.languages import languages_of
-from textkin.sites.links import harmless, link_by
+from textkin.sites.links import checked, harmless, link_by
 from textkin.weighting.weigh import fit
 
 SHOWN_WORDS = 5
@@ -59,11 +59,13 @@ class _Vectors(NamedTuple):
         products = sparse.csr_array(self.matrix[ones].multiply(self.matrix[others]))
         products.eliminate_zeros()
         products.sort_indices()
-        found = []
-        for start, end in pairwise(products.indptr.tolist()):
-            best = start + np.argsort(-products.data[start:end], kind="stable")[:most]
-            found.append([self.names[column] for column in products.indices[best].tolist()])
-        return found
+        sizes = np.diff(products.indptr)
+        pair = np.repeat(np.arange(len(ones)), sizes)
+        # One key orders by pair and then by product, which is at most 1.
+        best_first = np.argsort(2.0 * pair - products.data, kind="stable")
+        is_shown = np.arange(len(pair)) - products.indptr[pair] < most
+        names = [self.names[column] for column in products.indices[best_first[is_shown]].tolist()]
+        return [names[start:end] for start, end in pairwise([0, *np.minimum(sizes, most).cumsum().tolist()])]
 
 
 @door(Stage.WEIGHTING)
@@ -97,6 +99,7 @@ def related(
     k = parse_as("k", parsers.whole(1), k)
     min_score = parse_as("min_score", parsers.share, min_score)
     tag_weight = parse_as("tag_weight", parsers.share, tag_weight)
+    link_pattern = None if link_pattern is None else checked(link_pattern)
     site = Site(has_own_keys=link_pattern is None)
     corpus, texts = _published_posts(source, settings, site)
     recipe = corpus.recipe.without([*_NOT_FOR_POSTS, "metric", "p"])
@@ -178,11 +181,14 @@ def _links(corpus: Corpus, site: Site, pattern: str | None) -> list[str | None]:
     """None where the generator will make them."""
     if site.is_whole and pattern is None:
         return [None] * len(corpus)
-    if site.generator and pattern is None:
-        notice(f"The links are guesses. For {site.generator}'s own, give the project's folder and use its template.")
     metadata = corpus.metadata
+    own_links = _first_of(metadata, "link", "url", "permalink")
+    if pattern and all(own_links):
+        notice(f"Every post has a link of its own, so {option('link_pattern')} makes none.")
+    elif not pattern and not all(own_links) and any(each.held for each in corpus.documents):
+        notice("The links are guesses. For true ones, give the built site, or a whole project with its template.")
     facts = zip(
-        _first_of(metadata, "link", "url", "permalink"),
+        own_links,
         corpus.ids,
         _first_of(metadata, "slug"),
         _first_of(metadata, "date"),

@@ -17,7 +17,7 @@ _COMMENT = re.compile(r"^\s*(?://.*|/\*(?s:.*?)\*/)", re.MULTILINE)
 
 class Eleventy(Project):
     name = "Eleventy"
-    endings = (".md", ".html", ".njk", ".liquid")
+    endings: tuple[str, ...] = (".md", ".html", ".njk", ".liquid")
     link_fields = ("permalink",)
 
     @classmethod
@@ -27,7 +27,10 @@ class Eleventy(Project):
         files = [root / name for name in _SETTINGS if (root / name).is_file()]
         # It needs neither file. Jekyll has an _includes too, but of HTML.
         has_templates = any(each.suffix in (".njk", ".liquid") for each in root.glob("_includes/**/*"))
-        is_eleventy = files or is_installed or (has_templates and not (root / "_config.yml").exists())
+        is_input_folder = any((above / name).is_file() for above in root.parents[:2] for name in _SETTINGS)
+        is_eleventy = (
+            files or is_installed or (has_templates and not is_input_folder and not (root / "_config.yml").exists())
+        )
         return cls(root, files[:1] + [package] * is_installed) if is_eleventy else None
 
     def __init__(self, root: Path, files: list[Path]) -> None:
@@ -38,6 +41,10 @@ class Eleventy(Project):
         self.calendar = Calendar(starts=("date",))
         self._apart = {top / _folder_named(script, name, f"_{name}") for name in ("includes", "layouts", "data")}
         self._apart.add(root / _folder_named(script, "output", "_site"))
+        if formats := re.search(
+            r"""[tT]emplateFormats["']?\s*[:(]\s*(\[[^]]*|["'][^"']*)""", script.replace("addTemplateFormats", "")
+        ):
+            self.endings = tuple(ending for ending in self.endings if ending[1:] in re.findall(r"\w+", formats[1]))
         self._ignored = self._find_ignored(script)
         self._data = cache(self._data_of)
         self._data_files = cache(

@@ -19,10 +19,11 @@ from textkin.reading.formats.catalog import HTML, MARKDOWN, Format
 from textkin.reading.gather import Gatherer
 from textkin.reading.grid import Table, cell_text
 from textkin.reading.read import Readable, read_by
-from textkin.sites.built import BuiltSite, link_to
+from textkin.sites import built
+from textkin.sites.pages import judge_pages
 from textkin.sites.project import Project
 from textkin.sites.publication import Calendar, why_unpublished
-from textkin.sites.sitemap import is_sitemap
+from textkin.sites.sitemap import is_sitemap, link_to
 from textkin.sites.sources import Verdicts, judge, project_around, project_at
 
 
@@ -34,6 +35,7 @@ class Site:
     project: Project | None = None
     is_whole: bool = False  # a project's root, and not one of its folders
     is_built: bool = False
+    unusual_files: Sequence[str] = ()  # inputs that a listing of the source would not take for texts
 
     @property
     def generator(self) -> str:
@@ -43,8 +45,9 @@ class Site:
 def read_posts(source: Readable, recipe: Recipe, site: Site) -> Corpus:
     """What is found out about the source is noted in `site`."""
     corpus = read_by(source, recipe, lambda recipe, side_table: _SiteGatherer(recipe, side_table, site))
-    settings = list(map(str, site.project.settings_files)) if site.project else []
-    return replace(corpus, inputs=replace(corpus.inputs, files=list(dict.fromkeys([*corpus.inputs.files, *settings]))))
+    settings = list(dict.fromkeys(map(str, site.project.settings_files))) if site.project else []
+    inputs = replace(corpus.inputs, files=[*corpus.inputs.files, *settings], others=[*settings, *site.unusual_files])
+    return replace(corpus, inputs=inputs)
 
 
 def published(corpus: Corpus) -> Corpus:
@@ -58,7 +61,7 @@ def published(corpus: Corpus) -> Corpus:
     facts = facts.loc[
         :,
         ~facts.columns.duplicated()
-        & facts.columns.isin(["draft", "permalink", "headless", *calendar.starts, *calendar.ends]),
+        & facts.columns.isin(["draft", "status", "permalink", "headless", *calendar.starts, *calendar.ends]),
     ]
     cells = {name: list(map(cell_text, column.tolist())) for name, column in facts.items()}
     for row, document in enumerate(corpus.documents):
@@ -87,7 +90,12 @@ class _SiteGatherer(Gatherer):
 
     def find(self, sources: Sequence[str]) -> list[File]:
         files = self._judged(sources)
+        is_folder = os.path.isdir(sources[0])
+        unusual = (file for file in files if not file.opener and not (is_folder and file.suffix in (".md", ".html")))
         left_out = self._verdicts.left_out
+        self._site.unusual_files = [
+            file.path for file in unusual if file.path in left_out or file.path in self._verdicts.posts
+        ]
         _say_left_out(
             {file.name: left_out[file.path] for file in files if file.path in left_out}, self._verdicts.problems
         )
@@ -105,12 +113,17 @@ class _SiteGatherer(Gatherer):
         if os.path.isdir(alone):
             if project := project_at(root := Path(os.path.abspath(alone))):
                 return self._of_project(project)
-            if BuiltSite.is_at(root):
-                return self._of_built(BuiltSite.in_folder(alone))
+            if built.is_built(root):
+                return self._of_built(built.in_folder(alone))
+            if (root / "node_modules").exists():
+                raise TextkinError(
+                    f"{alone} is no project of Hugo, Jekyll or Eleventy. Build the site and give the folder of its "
+                    "pages, or give the folder of posts."
+                )
         files = super().find(sources)
         if len(files) == 1 and is_sitemap(sitemap := files[0]):
             folder = os.path.dirname(sitemap.path) or "."
-            return self._of_built(BuiltSite.online(sitemap) if sitemap.opener else BuiltSite.in_folder(folder, sitemap))
+            return self._of_built(built.online(sitemap) if sitemap.opener else built.in_folder(folder, sitemap))
         self._site.project = project_around(files)
         if self._site.project:
             self._verdicts = judge(self._site.project, files, self.recipe.reading)
@@ -130,12 +143,12 @@ class _SiteGatherer(Gatherer):
             file.id = project.key(path)
         return files
 
-    def _of_built(self, built: BuiltSite) -> list[File]:
+    def _of_built(self, site: built.BuiltSite) -> list[File]:
         self._site.is_built = True
-        self._verdicts = built.judge(self.recipe)
-        for address, file in built.pages.items() if self._site.has_own_keys else ():
+        self._verdicts = judge_pages(site, self.recipe)
+        for address, file in site.pages.items() if self._site.has_own_keys else ():
             file.id = link_to(address)
-        return built.files
+        return site.files
 
     def identify(
         self, file: File, alone: bool, allowance: archives.Allowance | None = None, depth: int = 0

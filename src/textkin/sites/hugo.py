@@ -46,6 +46,7 @@ class Hugo(Project):
         self._settings = settings = self._read_settings(main_settings)
         self._languages = {code: lowered(own) for code, own in lowered(settings.get("languages")).items()}
         self._default_language = str(settings.get("defaultcontentlanguage") or "en").lower()
+        self._filters: dict[Path, tuple[list[str], list[str]]] = {}  # a mount's globs to include, and to exclude
         self._mounts = self._find_mounts()
         self.folders = list(self._mounts)
         dates = lowered(settings.get("frontmatter"))
@@ -55,10 +56,14 @@ class Hugo(Project):
             (*_fields(dates.get("expirydate")), *Calendar.ends),
             is_yes(settings.get("buildfuture")),
             is_yes(settings.get("buildexpired")),
+            reads_names=":filename" in str(dates).lower(),
         )
         self._indexes = cache(self._indexes_in)
         self._branch = cache(self._branch_matter)
         self._places = cache(self._place_of)
+        self._bundles = cache(self._bundle_around)
+        self._hidden_sections = cache(self._why_section_hidden)
+        self._cascades = cache(self._cascades_over)
 
     def _read_settings(self, main: Path | None) -> Matter:
         settings = lowered(self.settings_in(main)) if main else {}
@@ -86,7 +91,8 @@ class Hugo(Project):
             matrix = lowered(lowered(mount.get("sites")).get("matrix"))
             language = str(mount.get("lang") or next(iter(listed(matrix.get("languages"))), "")).lower()
             if component == "content":
-                mounts[self.root / str(mount.get("source"))] = (language, section)
+                folder = self.root / str(mount.get("source"))
+                mounts[folder], self._filters[folder] = (language, section), _globs_of(mount)
         usual = self.root / str(self._settings.get("contentdir") or "content")
         own = {
             self.root / each["contentdir"]: (code, "")
@@ -97,25 +103,36 @@ class Hugo(Project):
         return mounts | ({usual: ("", "")} if is_usual_used else {}) | own
 
     def posts(self) -> tuple[list[Path], list[Path]]:
-        paths = {path for folder in self.folders for path in files_in(folder) if path.suffix.lower() in self.endings}
-        pages = sorted(path for path in paths if self.why_no_post(path) != NO_POST)
+        pages = list(dict.fromkeys(path for folder in self.folders for path in files_in(folder) if self._is_page(path)))
         return split_off_top_level(pages, lambda path: "/" not in self._logical_path(path)[1:])
 
     def why_no_post(self, path: Path) -> str | None:
-        _, folders = self._places(path.parent)
-        bundle = next((folder for folder in reversed(folders) if self._is_bundle(folder)), None)
-        is_attachment = bundle and (path.parent != bundle or not _is_named(path, "index"))
-        if super().why_no_post(path) or is_attachment or _is_named(path, "_index"):
+        if not self._is_page(path):
             return NO_POST
         language = self.language(path, {})
         is_off = language in listed(self._settings.get("disablelanguages"))
+        is_off |= not self._is_mounted(path)
         is_off |= is_yes(self._languages.get(language, {}).get("disabled"))
         if is_off or any(_matches(pattern, path.as_posix()) for pattern in listed(self._settings.get("ignorefiles"))):
             return "ignored by the site's settings"
-        return self._why_section_hidden(folders, language)
+        return self._hidden_sections(path.parent, language)
 
-    def _why_section_hidden(self, folders: list[Path], language: str) -> str | None:
-        for folder in folders:
+    def _is_mounted(self, path: Path) -> bool:
+        mount = self._places(path.parent)[0]
+        included, excluded = self._filters.get(mount, ([], []))
+        below = path.parts[len(mount.parts) :]
+        paths = ["/".join(below[:depth]).lower() for depth in range(1, len(below) + 1)]  # a glob may name a folder
+        is_in, is_out = (any(_fits(glob, each) for glob in globs for each in paths) for globs in (included, excluded))
+        return (is_in or not included) and not is_out
+
+    def _is_page(self, path: Path) -> bool:
+        """One of its own: no section's, and no attachment in a bundle."""
+        bundle = self._bundles(path.parent)
+        is_attachment = bundle and (path.parent != bundle or not _is_named(path, "index"))
+        return path.suffix.lower() in self.endings and not is_attachment and not _is_named(path, "_index")
+
+    def _why_section_hidden(self, lowest: Path, language: str) -> str | None:
+        for folder in self._places(lowest)[1]:
             if (matter := self._branch(folder, language)) is None:
                 return f"in a section {UNREADABLE}"
             own = {name: value for name, value in matter.items() if name in _HANDED_DOWN}
@@ -125,12 +142,17 @@ class Hugo(Project):
 
     def inherited(self, path: Path, own: Matter) -> Matter:
         language, matter = self.language(path, own), dict(own)
-        givers = [self._branch(folder, language) or {} for folder in self._places(path.parent)[1]]
-        for giver in (*givers, self._languages.get(language, {}), self._settings):  # the nearest wins
-            for cascade in map(lowered, listed(giver.get("cascade"))):
-                if self._is_target(lowered(cascade.get("target") or cascade.get("_target")), path, language):
-                    matter = cascade | matter
+        for cascade in self._cascades(path.parent, language):
+            target = lowered(cascade.get("target") or cascade.get("_target"))
+            if not target or self._is_target(target, path, language):
+                matter = cascade | matter
         return matter
+
+    def _cascades_over(self, lowest: Path, language: str) -> list[Matter]:
+        """The nearest first, since it wins."""
+        sections = [self._branch(folder, language) or {} for folder in self._places(lowest)[1]]
+        givers = (*sections, self._languages.get(language, {}), self._settings)
+        return [lowered(cascade) for giver in givers for cascade in listed(giver.get("cascade"))]
 
     def _is_target(self, target: Matter, path: Path, language: str) -> bool:
         facts = {"kind": "page", "lang": language, "environment": "production", "path": self._logical_path(path)}
@@ -147,6 +169,8 @@ class Hugo(Project):
         return f"{self.language(path, {})}:{self._path(path)}" if language else self._path(path)
 
     def language(self, path: Path, matter: Matter) -> str:
+        if not self._languages:
+            return self._default_language
         in_name = path.stem.rpartition(".")[2].lower() if "." in path.stem else ""
         if in_name in self._languages:
             return in_name
@@ -167,8 +191,12 @@ class Hugo(Project):
         mount = next(each for each in upward if each in self._mounts)
         return mount, upward[: upward.index(mount) + 1]
 
-    def _is_bundle(self, folder: Path) -> bool:
-        return folder not in self._mounts and any(_is_named(each, "index") for each in self._indexes(folder))
+    def _bundle_around(self, lowest: Path) -> Path | None:
+        """The outermost folder with an index."""
+        downward = reversed(self._places(lowest)[1][:-1])
+        return next(
+            (folder for folder in downward if any(_is_named(each, "index") for each in self._indexes(folder))), None
+        )
 
     def _indexes_in(self, folder: Path) -> list[Path]:
         return sorted(each for each in folder.glob("*index.*") if each.suffix.lower() in self.endings)
@@ -186,6 +214,13 @@ class Hugo(Project):
 
 def _is_named(path: Path, name: str) -> bool:
     return path.name.lower().partition(".")[0] == name
+
+
+def _globs_of(mount: Matter) -> tuple[list[str], list[str]]:
+    files = list(map(str, listed(mount.get("files"))))
+    included = [*listed(mount.get("includefiles")), *(each for each in files if not each.startswith("! "))]
+    excluded = [*listed(mount.get("excludefiles")), *(each[2:] for each in files if each.startswith("! "))]
+    return [str(each).lstrip("/") for each in included], [str(each).lstrip("/") for each in excluded]
 
 
 def _fields(value: object) -> list[str]:

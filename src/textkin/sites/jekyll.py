@@ -66,7 +66,7 @@ class Jekyll(Project):
         for default in map(lowered, listed(self._settings.get("defaults"))):
             scope = lowered(default.get("scope"))
             folder = str(scope.get("path") or "").strip("/").removeprefix("./")
-            is_inside = folder in ("", ".") or fnmatchcase(f"{key}/", f"{folder}/*")
+            is_inside = folder in ("", ".") or fnmatchcase(key, f"{folder}*")  # Jekyll, too, takes a plain prefix
             if is_inside and scope.get("type", "posts") in ("posts", "post"):
                 fitting.append(((len(folder), "type" in scope), lowered(default.get("values"))))
         matter: Matter = {}

@@ -14,22 +14,41 @@ _FEWEST_WORDS, _LEAST_SHARE, _LEAD = 4, 0.15, 2  # of function words, for a text
 
 
 def languages_of(counts: Counts, declared: Sequence[str]) -> list[str]:
-    """A site that names several is believed. Else the words tell, and where they cannot, the commonest holds."""
+    """What the site declares, or else its folders; but its default gives way to a post's words."""
     tags = [tag.strip().lower().replace("_", "-") for tag in declared]
-    in_folders = [_language_folder(str(id)) for id in counts.metadata.index]
-    if len(set(tags) - {""}) < 2 <= len(set(in_folders) - {""}):
-        tags = [folder or tag for folder, tag in zip(in_folders, tags, strict=True)]
-    named = set(tags) - {""}
     # A plain en is the site's en-us, unless it has en-gb too.
-    regions = Counter(tag.partition("-")[0] for tag in named if "-" in tag)
-    tags = [tag if regions[tag.partition("-")[0]] > 1 else tag.partition("-")[0] for tag in tags]
-    is_believed = len(set(tags)) > 1
+    regions = Counter(_primary(tag) for tag in set(tags) if "-" in tag)
+    tags = [tag if regions[_primary(tag)] > 1 else _primary(tag) for tag in tags]
     shown = _shown_by_words(counts)
-    open_rows = [row for row, tag in enumerate(tags) if not (tag and is_believed)]
-    usual = Counter(shown[row] for row in open_rows if shown[row]).most_common(1)
-    for row in open_rows:
-        tags[row] = shown[row] or (usual[0][0] if usual else tags[row])
-    return tags
+    folders = _language_folders(counts, shown) if len(set(tags) - {""}) < 2 else [""] * len(tags)
+    outside_folders = Counter(tag for tag, folder in zip(tags, folders, strict=True) if not folder)
+    default = max(outside_folders, key=outside_folders.__getitem__, default="")
+    is_open = [not folder and tag in ("", default) for tag, folder in zip(tags, folders, strict=True)]
+    tags = [folder or tag for folder, tag in zip(folders, tags, strict=True)]
+    # Most of the posts with the default tag show what it means: a theme may call every page English.
+    votes = Counter(code for code, own in zip(shown, is_open, strict=True) if code and own)
+    usual = max(votes, key=votes.__getitem__, default="")
+    named = default if default and (_primary(default) == usual or not usual or len(set(tags)) > 1) else usual
+    return [
+        tag if not own else code if code not in ("", usual) else named
+        for tag, code, own in zip(tags, shown, is_open, strict=True)
+    ]
+
+
+def _primary(tag: str) -> str:
+    return tag.partition("-")[0]
+
+
+def _language_folders(counts: Counts, shown: list[str]) -> list[str]:
+    """A folder named it or hr may be a subject's, as the words of its posts then show."""
+    folders = [_language_folder(str(id)) for id in counts.metadata.index]
+    votes: Counter[str] = Counter()
+    found = Counter(filter(None, shown))
+    usual = max(found, key=found.__getitem__, default="")
+    for folder, code in zip(folders, shown, strict=True):
+        if code:
+            votes[folder] += -1 if code == usual != _primary(folder) else 1
+    return [folder if votes[folder] >= 0 else "" for folder in folders]
 
 
 def _language_folder(id: str) -> str:

@@ -2,7 +2,21 @@
 
 import re
 
+from textkin.core.errors import TextkinError
+from textkin.core.wording import option
+
 _DATED = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
+
+
+def checked(pattern: str) -> str:
+    named = set(re.findall(r"\{(\w*)\}", pattern))
+    if named - {"id", "slug", "year", "month", "day"} or not named & {"id", "slug"}:
+        raise TextkinError(
+            f"{option('link_pattern', pattern)} must have {{slug}} or {{id}}, and may have only {{year}}, {{month}} "
+            f"and "
+            "{day} beside them."
+        )
+    return pattern
 
 
 def link_by(pattern: str, id: str, slug: str, date: str) -> str:

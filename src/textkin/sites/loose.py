@@ -30,7 +30,7 @@ class Loose(Hugo):
             return "in draft"
         if path.name.startswith("_index.") or (path.stem == "README" and path.parent == self.root):
             return NO_POST
-        return self._why_section_hidden(folders, self.language(path, {}))
+        return self._hidden_sections(path.parent, self.language(path, {}))
 
     def language(self, path: Path, matter: Matter) -> str:
         return Project.language(self, path, matter) or super().language(path, matter)

@@ -1,10 +1,14 @@
 """Tell the posts of a built site from its lists, redirects and other pages."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
+from textkin.core.blocks import map_blocks
+from textkin.core.errors import TextkinError
+from textkin.core.recipe import Recipe
 from textkin.core.settings import Reading
 from textkin.reading.content import Content
 from textkin.reading.decoding import decode_file
@@ -12,10 +16,21 @@ from textkin.reading.files import File
 from textkin.reading.formats.html import content_of_page, parse_html
 from textkin.reading.formats.main_text import main_part
 from textkin.reading.formats.xml import string_of
-from textkin.sites.sitemap import path_of
+from textkin.sites.built import NOINDEX, REDIRECT, BuiltSite
+from textkin.sites.project import NO_POST
+from textkin.sites.sitemap import hrefs_in, link_to, path_of
+from textkin.sites.sources import Verdicts
 
-LIST, REDIRECT, NOINDEX = "taken for a list", "redirected", "marked noindex"
-_OF_TAGS = re.compile(r"/(?:tags?|categor(?:y|ies))/([^/]+)/?$")
+LIST = "taken for a list"
+_OF_TAGS = re.compile(r"/(?:tags?|categor(?:y|ies))/([^/]+?)(?:\.html)?$")
+# Below the site's base, and its language's folder. Deeper down, archive and search may be the names of posts.
+_TOP = r"(?:/\w\w(?:-\w\w)?)?"
+_BY_ADDRESS = {
+    LIST: rf"|{_TOP}/(?:tags?|categor(?:y|ies)|authors?|search)(?:\.html|/.*)?|{_TOP}/archives?(?:\.html)?"
+    r"|.*/(?:page/?|index)\d+(?:\.html)?",
+    NO_POST: rf"{_TOP}(?:/pages)?/(?:404|about|contact|privacy|imprint|impressum|README)(?:\.html)?",
+    "in draft": r"/_?drafts/.*",
+}
 _FEWEST_WORDS = 12  # of a post's own, before the first headline of another
 
 
@@ -24,74 +39,122 @@ class Page(NamedTuple):
     is_dated: bool
 
 
-def read_page(file: File, address: str, others: Collection[str], reading: Reading) -> Page | str:
-    """The page, or why it is no post. `others` are the site's addresses, without a last slash."""
+def judge_pages(site: BuiltSite, recipe: Recipe) -> Verdicts:
+    """Here an address has no last slash."""
+    files = {address.rstrip("/"): file for address, file in site.pages.items()}
+    spelled = {address.rstrip("/"): address for address in site.pages}
+    links = {bare: {_target(spelled[bare], href) for href in hrefs_in(file)} - {bare} for bare, file in files.items()}
+    reading = recipe.reading
+
+    def verdict(bare: str) -> Page | str:
+        below = bare.removeprefix(site.base)
+        if reason := next((why for why, pattern in _BY_ADDRESS.items() if re.fullmatch(pattern, below)), None):
+            return reason
+        if bare in site.with_feeds:
+            return LIST
+        try:
+            page = _read_page(files[bare], spelled[bare], lambda other: other in files and other != bare, reading)
+        except TextkinError as error:
+            site.verdicts.problems.append(str(error).partition(". Mend")[0])
+            return "unreadable"
+        heads_others = any(other in files and other.startswith(f"{bare}/") for other in links[bare])
+        return LIST if isinstance(page, Page) and heads_others and not page.is_dated else page
+
+    found = dict(zip(files, map_blocks(verdict, list(files), "Reading pages", recipe.threads), strict=True))
+    pages = {bare: page for bare, page in found.items() if isinstance(page, Page)}
+    found |= dict.fromkeys(_standing_alone(pages), NO_POST)
+    if not site.is_mapped:
+        found |= dict.fromkeys(_unlisted(pages, links), "that no list of the site links to")
+    for bare, page in found.items():
+        if isinstance(page, str):
+            site.verdicts.left_out[files[bare].path] = page
+        else:
+            fields = {**page.content.fields, "link": link_to(spelled[bare])}
+            site.verdicts.posts[files[bare].path] = page.content._replace(fields=fields)
+    return site.verdicts
+
+
+def _standing_alone(pages: dict[str, Page]) -> list[str]:
+    """Where most pages have a date, those at the top that have none."""
+    if 2 * sum(page.is_dated for page in pages.values()) <= len(pages):
+        return []
+    top = min(bare.count("/") for bare in pages)
+    return [bare for bare, page in pages.items() if not page.is_dated and bare.count("/") == top]
+
+
+def _unlisted(pages: dict[str, Page], links: dict[str, set[str]]) -> list[str]:
+    """Where lists lead to most posts, those that no page leads to: they are hidden, or left from an earlier build."""
+    in_lists = set().union(*(own for bare, own in links.items() if bare not in pages))
+    if 3 * len(in_lists & pages.keys()) < 2 * len(pages):
+        return []
+    linked = set().union(*links.values())
+    return [bare for bare in pages if bare not in linked and bare.removesuffix(".html") not in linked]
+
+
+def _read_page(file: File, address: str, is_another: Callable[[str], bool], reading: Reading) -> Page | str:
+    """The page, or why it is no post."""
     decoded = decode_file(file, reading, is_html=True)
     root = parse_html(decoded.utf8, file.path)
-    metas = {
-        (each.get("name") or each.get("property") or each.get("http-equiv") or "").lower(): each.get("content", "")
-        for each in root.iter("meta")
-    }
-    if any(
-        re.search(r"\b(noindex|none)\b", each.get("content", "").lower())
-        for each in root.iter("meta")
-        if each.get("name", "").lower() in ("robots", "googlebot")
-    ):
+    metas: dict[str, str] = {}
+    for meta in root.iter("meta"):
+        name = (meta.get("name") or meta.get("property") or meta.get("http-equiv") or "").lower()
+        metas[name] = f"{metas.get(name, '')} {meta.get('content', '')}".strip()
+    if re.search(r"\b(noindex|none)\b", f"{metas.get('robots', '')} {metas.get('googlebot', '')}".lower()):
         return NOINDEX
-
-    def leads_to_another(href: str) -> bool:
-        target = _target(address, href)
-        return target in others and target != address.rstrip("/")
-
+    canonical = _target(address, root.xpath("string(//link[@rel='canonical']/@href)"))
     # Some themes give every page the home page as its canonical address.
-    is_copy = any(
-        leads_to_another(href) and not address.startswith(_target(address, href) + "/")
-        for href in root.xpath("//link[@rel='canonical']/@href")
-    )
-    if "url" in metas.get("refresh", "").lower() or is_copy:
+    if "url" in metas.get("refresh", "").lower() or (is_another(canonical) and not address.startswith(f"{canonical}/")):
         return REDIRECT
     is_article = "article:published_time" in metas and metas.get("og:type", "article") == "article"
-    facts = {"title": metas.get("og:title") or _headline(root), "language": root.get("lang") or root.get("xml:lang")}
-    own = root.xpath("(//main | //article)//a[@href][not(ancestor::aside)]")
-    tags = [found[1] for link in own if (found := _OF_TAGS.search(_target(address, link.get("href"))))]
     is_dated = is_article or root.find(".//time") is not None
+    title = _headline(root, metas.get("og:title", ""))
+    hrefs = root.xpath("(//main | //article)//a[not(ancestor::aside)]/@href")
+    tags = [found[1] for href in hrefs if (found := _OF_TAGS.search(_target(address, href)))]
+
     content = content_of_page(root, decoded, reading)
     main, _ = main_part(root)
-    if not is_article and _is_list(main, [link for link in main.iter("a") if leads_to_another(link.get("href", ""))]):
+    links = [link for link in main.iter("a") if is_another(_target(address, link.get("href", "")))]
+    if not is_article and _is_list(main, links):
         return LIST
-    fields = {
-        **content.fields,
-        **{name: value for name, value in (facts | {"tags": content.fields["tags"] or tags}).items() if value},
-    }
+    facts = {"title": title, "language": root.get("lang"), "tags": content.fields["tags"] or tags}
+    fields = {**content.fields, **{name: value for name, value in facts.items() if value}}
     notes = tuple(note for note in content.notes if note.kind != "main text")  # the method says so for all
     return Page(content._replace(fields=fields, notes=notes), is_dated)
 
 
 def _target(address: str, href: str) -> str:
+    href = href.strip()
+    return _resolved("/" if href.startswith(("/", "http")) else link_to(address), href)
+
+
+@lru_cache(2**16)  # every page has the same menu
+def _resolved(address: str, href: str) -> str:
     try:
-        return path_of(urljoin(address, href.strip())).rstrip("/")
+        return path_of(urljoin(address, href)).rstrip("/")
     except ValueError:
         return ""
 
 
-def _headline(root: Any) -> str | None:
-    """The heading that the window's title repeats, which so comes without the site's name."""
-    window = " ".join((root.findtext(".//title") or "").split())
-    headings = root.xpath("(//main | //article)//h1") or root.xpath("//h1[not(a[@href='/'])]")
-    return next((text for text in map(string_of, headings) if text and (text in window or not window)), None)
+def _headline(root: Any, for_sharing: str) -> str | None:
+    """The heading that the page's title repeats, which so comes without the site's name."""
+    title = re.sub(r"\W", "", for_sharing or root.findtext(".//title") or "")
+    headings = root.xpath("(//main | //article)//h1") or ([] if for_sharing else root.xpath("//h1[not(a)]"))
+    repeated = (text for text in map(string_of, headings) if text and (not title or re.sub(r"\W", "", text) in title))
+    return next(repeated, for_sharing) or None
 
 
 def _is_list(main: Any, links: list[Any]) -> bool:
     """A list is mostly links to other pages, or begins with the headline of one."""
-    if not links:
-        return False
     headings = [each for each in main.iter("h1", "time") if each.find(".//a") is None]
     in_links, in_headings = (sum(len(string_of(each)) for each in own) for own in (links, headings))
-    if in_links > 0.6 * (len(string_of(main)) - in_headings):
+    if links and in_links > 0.6 * (len(string_of(main)) - in_headings):
         return True
     for link in links:
-        card = next(link.iterancestors("h2", "h3", "h4", "article"), None)
-        if card is not None and card is not main and (card.tag != "article" or not string_of(link)):
+        card = next(link.iterancestors("h1", "h2", "h3", "h4", "article"), None)
+        # A blank link lies over the whole of a card. An h1 outside any article is the site's own name.
+        if card is None or card is main or (card.tag == "article" and string_of(link)):
+            continue
+        if card.tag != "h1" or card.xpath("ancestor::article"):
             before = card.xpath("preceding::p[not(ancestor::header)]")
             return sum(len(string_of(each).split()) for each in before) < _FEWEST_WORDS
     return False

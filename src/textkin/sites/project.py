@@ -57,7 +57,7 @@ class Project:
         return str(next(filter(None, map(matter.get, ("lang", "language", "locale"))), ""))
 
     def holds(self, path: Path) -> bool:
-        return any(path.is_relative_to(folder) for folder in self.folders)
+        return any(path.parts[: len(folder.parts)] == folder.parts for folder in self.folders)
 
     def text_of(self, path: Path) -> str:
         self.settings_files.append(path)
@@ -90,7 +90,8 @@ def split_off_top_level(paths: list[Path], is_at_top: Callable[[Path], bool]) ->
     at_top = [path for path in paths if is_at_top(path)]
     if len(at_top) > len(paths) - len(at_top):
         return paths, []
-    return sorted(set(paths) - set(at_top)), at_top
+    apart = set(at_top)
+    return [path for path in paths if path not in apart], at_top
 
 
 def zone_named(name: object, default: datetime.tzinfo) -> datetime.tzinfo:

@@ -42,12 +42,12 @@ class Calendar:
     ends: tuple[str, ...] = ("expirydate", "unpublishdate")
     shows_future: bool = False
     shows_expired: bool = False
+    reads_names: bool = True  # a file's name may begin with its date
     is_strict: bool = True  # a date that cannot be read keeps its post out
     now: datetime.datetime = field(default_factory=lambda: datetime.datetime.now(datetime.UTC))
 
     def why_hidden(self, matter: Matter, name: str) -> str | None:
-        """`name` is the file's, which may begin with its date."""
-        in_name = _DAY_IN_NAME.match(name)
+        in_name = _DAY_IN_NAME.match(name) if self.reads_names else None
         try:
             start = next(self._moments([*map(matter.get, self.starts), in_name and in_name[0]]), None)
             end = next(self._moments(list(map(matter.get, self.ends))), None)
@@ -58,7 +58,7 @@ class Calendar:
         return "expired" if end and end <= self.now and not self.shows_expired else None
 
     def _moments(self, values: list[object]) -> Iterator[datetime.datetime]:
-        for value in map(str, values):
+        for value in map(str, filter(None, values)):
             if not re.search(r"\d{4}", value) or value.startswith("0001"):  # such as true, Created, or Hugo's zero
                 continue
             try:
@@ -72,7 +72,8 @@ class Calendar:
 
 def why_unpublished(matter: Matter, name: str, calendar: Calendar) -> str | None:
     """None for a post that readers can see. The keys of `matter` are in lower case."""
-    if is_yes(matter.get("draft")) or is_no(matter.get("published")):
+    has_hiding_status = str(matter.get("status")).strip().lower() in ("draft", "hidden", "private", "skip")
+    if is_yes(matter.get("draft")) or is_no(matter.get("published")) or has_hiding_status:
         return "in draft"
     build = lowered(matter.get("build") or matter.get("_build"))
     is_unbuilt = any(is_no(value) or value in ("never", "link") for value in map(build.get, ("render", "list")))

@@ -1,8 +1,10 @@
-"""The pages that a sitemap names."""
+"""The addresses of a site's pages, as its sitemap and its links give them."""
 
+import html
 import os
+import re
 from collections.abc import Callable
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from textkin.core.errors import TextkinError
 from textkin.reading.decoding import decode
@@ -11,6 +13,7 @@ from textkin.reading.formats.xml import parse_xml
 
 MOST_PAGES = 50_000
 _MOST_SITEMAPS = 1_000
+_HREF = re.compile(rb"""href=["']?((?<=")[^"<>]*|(?<=')[^'<>]*|[^"'\s<>]+)""")
 
 
 def is_sitemap(file: File) -> bool:
@@ -50,3 +53,12 @@ def beside(sitemap: File, address: str) -> File | None:
     parts = [part for part in path_of(address).replace("\\", "/").split("/") if part.strip(".") and ":" not in part]
     paths = (os.path.join(os.path.dirname(sitemap.path), *parts[start:]) for start in range(len(parts)))
     return next((one_file(path) for path in paths if os.path.isfile(path)), None)
+
+
+def hrefs_in(page: File) -> set[str]:
+    """What its links lead to, found without parsing it."""
+    return {html.unescape(href.decode(errors="replace")) for href in set(_HREF.findall(page.read()))}
+
+
+def link_to(address: str) -> str:
+    return quote(address, safe="/+@,;=:~!$&*")

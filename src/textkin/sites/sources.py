@@ -1,6 +1,7 @@
 """Find the project that some files belong to, and read the posts that it publishes."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,6 +21,7 @@ from textkin.sites.project import NO_POST, Project
 from textkin.sites.publication import UNREADABLE, lowered, why_unpublished
 
 _FOLDERS_UP = 6  # from the posts to their project
+_BARE_HEADER = re.compile(r"(?:\w+:.*\n)+")  # as Pelican has it, with no rules around it
 _LINK_FIELDS = ("link", "url", "permalink")
 
 
@@ -77,6 +79,8 @@ def _read_post(project: Project, path: Path, file: File, reading: Reading, probl
         return UNREADABLE
     if not own and was_missed(body):
         return UNREADABLE
+    if not own and (header := _BARE_HEADER.match(body)) and re.search(r"(?im)^title:", header[0]):
+        own, body = dict(re.findall(r"(?m)^(\w+): *(.*)", header[0])), body[header.end() :]
     matter = project.inherited(path, lowered(own))
     name = path.parent.name if path.name.startswith("index.") else path.name
     if reason := why_unpublished(matter, name, project.calendar):
@@ -91,6 +95,8 @@ def _read_post(project: Project, path: Path, file: File, reading: Reading, probl
         if isinstance(link, str) and link.strip("~") not in ("", "null")
     )
     fields["link"] = next((link for link in links if "{" not in link and "/:" not in link), None)
+    if project.name and fields["link"] and "//" not in fields["link"]:  # it starts at the site's root
+        fields["link"] = "/" + fields["link"].lstrip("/")
     fields["language"] = project.language(path, matter) or None
     text, notes = rendered(body, file, reading)
     return Content(text, fields, decoded.encoding, (*decoded.notes, *notes))
