@@ -364,3 +364,12 @@ def test_manuscripts_and_letters(folder, source, profile, year):
 def test_no_word_is_taken_for_a_part_of_speech(folder):
     tagged = "<TEI><body><p><w pos='N'>oil</w> <w>lamp</w></p><p>not tagged</p></body></TEI>"
     assert tk.count(folder({"a.xml": tagged}), word_form="pos").terms == ["n", "x"]
+
+
+def test_a_retyped_text_breaks_only_at_its_own_hyphens(folder):
+    text = "to-day, to-night, sea-wall; to-\nday, to-\nnight, Sea-\nwall and a horse-\nfight"
+    assert text_in(folder, "a.txt", text) == " ".join(text.split())
+
+
+def test_an_empty_file_holds_no_word(folder):
+    assert tk.read(folder({"a.txt": "", "b.txt": "oil"})).text("a") == ""

@@ -34,7 +34,7 @@ def merge(tallies: list[Tally], threads: int | None) -> tuple[list[str], Matrix,
         tally, part = tallies[batch], slice(edges[batch], edges[batch + 1])
         unsorted: Array = column_of_term[tally.terms].take(tally.columns)
         rows = np.repeat(np.arange(len(tally.row_ends)), np.diff(tally.row_ends, prepend=0))
-        by_column = np.argsort(rows << 32 | unsorted)
+        by_column = _sorting_order(rows * len(order) + unsorted)
         columns[part] = unsorted[by_column]
         counts[part] = tally.counts[by_column]
         capitals[part] = tally.capitals[by_column]
@@ -48,3 +48,13 @@ def merge(tallies: list[Tally], threads: int | None) -> tuple[list[str], Matrix,
         sparse.csr_array((values, columns, row_edges), shape=shape) for values in (counts, capitals)
     )
     return table.strings(order), counts_matrix, capitals_matrix
+
+
+def _sorting_order(keys: Array) -> Array:
+    """As argsort. Where the keys have room for their places, a plain sort gives it several times faster."""
+    place_bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + place_bits > 63:
+        return np.argsort(keys)
+    packed = keys << place_bits | np.arange(len(keys))
+    packed.sort()
+    return packed & (1 << place_bits) - 1

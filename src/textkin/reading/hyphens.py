@@ -1,6 +1,7 @@
 """Mend the words that a line end broke, in formats that keep the printer's lines."""
 
 import re
+from itertools import compress
 
 import numpy as np
 
@@ -12,6 +13,10 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _HYPHEN, _SPACE, _NEWLINE, _A = b"- \nA"
 _SOFT_END, _DOUBLE_END = "\N{SOFT HYPHEN}".encode()[-1], "⸗".encode()[-1]
 _RUN = 256
+# Each byte as a small letter, or 0 if it is of no letter. 0xE2 begins the usual dashes and quotation marks.
+_FOLDED = np.array([byte if chr(byte).isalpha() or byte > 127 else 0 for byte in bytes(range(256)).lower()], np.uint8)
+_FOLDED[0xE2] = 0
+_FEWEST_COMPOUNDS, _SHARE_OF_COMPOUNDS = 3, 0.2  # among a text's breaks, for all of them to be the author's
 _LONGEST_WORD = 80  # bytes
 # After these a hyphen is usually the author's: well-known, but also wellington.
 _FIRST_OF_COMPOUNDS = frozenset(
@@ -23,34 +28,47 @@ _CONJUNCTIONS = frozenset({"and", "und", "oder", "och"})  # as in pre- and post-
 
 def mended(text: bytes) -> bytes:
     """A broken word is joined, unless the text spells it with a hyphen elsewhere or it is plainly a compound."""
-    places = _line_end_hyphens(np.frombuffer(text, np.uint8)).tolist()
-    breaks = [
-        found
-        for start in places
-        if (found := _BREAK.match(text, start)) and text[found.end() : found.end() + 1] >= b"A"
-    ]
+    codes = np.frombuffer(text, np.uint8)
+    breaks = list(filter(None, (_BREAK.match(text, start) for start in _line_end_hyphens(codes).tolist())))
     if not breaks:
         return text
-    hyphenated = _hyphenated(text)
+    is_plain = np.array([each[1] == b"-" for each in breaks])
+    is_authors = is_plain & _is_hyphenated_elsewhere(codes, np.array([each.span() for each in breaks]))
+    # A text that was typed anew, as Project Gutenberg's are, breaks its lines only at hyphens that were there.
+    if is_authors.sum() >= max(_FEWEST_COMPOUNDS, _SHARE_OF_COMPOUNDS * is_plain.sum()):
+        is_authors = is_plain
     kept, at = [], 0
-    for found in breaks:
-        left, right = _word_before(text, found.start()), _word_after(text, found.end())
-        goes_on = right[:1].islower() or (min(len(left), len(right)) > 1 and (left + right).isupper())
-        if left and goes_on and (found[1] != b"-" or not _is_compound(left.lower(), right.lower(), hyphenated)):
-            kept.append(text[at : found.start()])
-            at = found.end()
+    for each in compress(breaks, ~is_authors):
+        left, right = _word_before(text, each.start()), _word_after(text, each.end())
+        if _goes_on(left, right) and (each[1] != b"-" or not _is_compound(left.lower(), right.lower())):
+            kept.append(text[at : each.start()])
+            at = each.end()
     return b"".join([*kept, text[at:]])
 
 
-def _is_compound(left: str, right: str, hyphenated: set[str]) -> bool:
-    if f"{left}-{right}" in hyphenated or right in _CONJUNCTIONS:
-        return True
-    return left in _FIRST_OF_COMPOUNDS and right not in _ENDINGS
+def _goes_on(left: str, right: str) -> bool:
+    """In small letters, or in capitals throughout."""
+    return bool(left) and (right[:1].islower() or (min(len(left), len(right)) > 1 and (left + right).isupper()))
 
 
-def _hyphenated(text: bytes) -> set[str]:
-    places = (found.start() for found in re.finditer(rb"-(?=[A-Za-z\xc3-\xe1])", text))
-    return {f"{_word_before(text, at).lower()}-{_word_after(text, at + 1).lower()}" for at in places}
+def _is_compound(left: str, right: str) -> bool:
+    return right in _CONJUNCTIONS or (left in _FIRST_OF_COMPOUNDS and right not in _ENDINGS)
+
+
+def _is_hyphenated_elsewhere(codes: Array, spans: Array) -> Array:
+    """For each break, whether some hyphen within a line has the same letters around it, up to eight bytes a side."""
+
+    def letters_around(lefts: Array, rights: Array) -> Array:
+        outward = np.arange(8)
+        places = np.stack([lefts[:, None] - 1 - outward, rights[:, None] + outward], axis=1)
+        letters = _FOLDED[codes.take(places, mode="clip")] * ((places >= 0) & (places < len(codes)))
+        letters *= np.logical_and.accumulate(letters > 0, axis=2)  # as far as the word goes
+        return letters.reshape(-1, 16).view("S16").ravel()
+
+    hyphens = np.flatnonzero(codes[:-1] == _HYPHEN)
+    hyphens = hyphens[_FOLDED[codes[hyphens + 1]] > 0]
+    known = set(letters_around(hyphens, hyphens + 1).tolist())
+    return np.array([each in known for each in letters_around(*spans.T).tolist()])
 
 
 def _word_before(text: bytes, end: int) -> str:
