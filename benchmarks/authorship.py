@@ -7,11 +7,16 @@ import pandas as pd
 from harness import best_time, corpus, run
 from scipy.spatial.distance import pdist, squareform
 from threadpoolctl import threadpool_limits
+from trials import draw, known_of, labelled, many_authors
 
 import textkin as tk
-from textkin.authorship.calibration import calibration_error
+from textkin.authorship.performance import calibration_error
 
-METHODS = {"default": {}, "Cosine Delta": {"metric": "cosine-delta", "mfw": 1000}}
+DELTAS = [
+    {"metric": "cosine-delta", "mfw": words, "method": method}
+    for method in ("nearest", "centroid")
+    for words in (1000, 3000)
+]
 NOVELS = {"English": ("english-novels", "author!=Anon"), "Polish": ("polish-novels", "author!=samozwaniec")}
 
 
@@ -20,23 +25,17 @@ def novels():
 
 
 def each_method(title, measure):
-    for name, settings in METHODS.items():
-        start = time.perf_counter()
-        print(f"{title}, {name}: {measure(settings)} ({time.perf_counter() - start:.0f} s)", flush=True)
+    """The default, then Cosine Delta in each of its forms."""
+    start = time.perf_counter()
+    own = measure({})
+    seconds = time.perf_counter() - start
+    print(f"{title}: {own} ({seconds:.0f} s); Cosine Delta {[measure(settings) for settings in DELTAS]}", flush=True)
 
 
 def split(texts, turn):
     """Each author's first, second or third novel is held out."""
     is_held = (texts.metadata.groupby("author").cumcount() == turn).to_numpy()
     return texts.take(np.flatnonzero(~is_held)), texts.take(np.flatnonzero(is_held))
-
-
-def firsts(table):
-    return table[table["rank"] == 1]
-
-
-def is_right(table, column="candidate"):
-    return (table[column] == table["document"].str.split("_").str[0]).to_numpy()
 
 
 def leave_one_out():
@@ -47,18 +46,22 @@ def leave_one_out():
 
 
 def passages():
-    def measure(texts, settings):
+    def measure(texts, words, settings):
         found = pd.concat(
-            tk.attribute(known, "author", held, chunk=2000, drop_remainder=True, top=1, **settings)
+            tk.evaluate(known, "author", test=held, chunk=words, drop_remainder=True, **settings).predictions
             for known, held in (split(texts, turn) for turn in range(3))
         )
-        return (
-            f"{is_right(found).mean():.3f} right, calibration error "
-            f"{calibration_error(found['probability'].to_numpy(), is_right(found)):.3f}"
+        is_right = (found["label"] == found["predicted"]).to_numpy()
+        error = (
+            ""
+            if settings
+            else f", calibration error {calibration_error(found['probability'].to_numpy(), is_right):.3f}"
         )
+        return f"{is_right.mean():.3f}{error}"
 
-    for language, texts in novels():
-        each_method(f"{language} passages", lambda settings, texts=texts: measure(texts, settings))
+    for words in (2000, 250):
+        for language, texts in novels():
+            each_method(f"{language} passages of {words}", lambda s, t=texts, w=words: measure(t, w, s))
 
 
 def news():
@@ -71,40 +74,87 @@ def federalist():
     papers = tk.read(
         corpus("federalist") / "papers", metadata=corpus("federalist") / "metadata.csv", where="author!=joint"
     )
-    each_method(
-        "Federalist",
-        lambda s: firsts(tk.attribute(papers, "author", "disputed", **s))["verdict"].value_counts().to_dict(),
+
+    def measure(settings):
+        found = tk.attribute(papers, "author", "disputed", top=1, **settings)
+        return f"first for {(found['candidate'] == 'madison').sum()}, named for {(found['verdict'] == 'madison').sum()}"
+
+    each_method("Madison", measure)
+
+
+def verdict_shares(title, name, cases):
+    texts, authors = labelled(name)
+    parts = []
+    for known, questioned in cases:
+        verdicts = tk.attribute(known_of(name, known), "author", texts.take(np.array(questioned)), top=1)["verdict"]
+        kinds = verdicts.where(
+            verdicts.isin(["undecided", "none of these"]),
+            np.where(verdicts == authors[questioned], "right", "wrong name"),
+        )
+        parts.append(pd.DataFrame({"candidate's": np.isin(authors[questioned], authors[known]), "verdict": kinds}))
+    found = pd.concat(parts, ignore_index=True)
+    print(
+        f"{title}, {len(found)} texts",
+        pd.crosstab(found["candidate's"], found["verdict"], normalize="index").round(2),
+        sep="\n",
+        flush=True,
     )
 
 
 def strangers():
-    """In each of three turns, a third of the authors are left out altogether, and one novel of each other author."""
-
-    def measure(texts, settings):
-        inside, outside = [], []
-        for turn in range(3):
-            known, held = split(texts, turn)
-            absent = sorted(set(texts.metadata["author"]))[turn::3]
-            found = tk.attribute(known.where("author!=" + ",".join(absent)), "author", held, top=1, **settings)
-            is_stranger = found["document"].str.split("_").str[0].isin(absent)
-            for kind, chosen in ((outside, is_stranger), (inside, ~is_stranger)):
-                kind += (found["verdict"][chosen] == "none of these").tolist()
-        return (
-            f"nobody for {np.mean(outside):.0%} of {len(outside)} strangers and {np.mean(inside):.0%} of "
-            f"{len(inside)} others"
+    for name in ("english-novels", "polish-novels", "theatre-classique"):
+        authors, random = labelled(name)[1], np.random.default_rng(7)  # not the draws that the calibration had
+        few = [draw(authors, random, 2 + number % 3, 3, least=2) for number in range(60)]
+        verdict_shares(
+            f"{name}, 2 to 4 candidates", name, [(case.known, case.genuine + case.strangers) for case in few]
         )
+        if "novels" in name:
+            verdict_shares(f"{name}, 22 candidates", name, many_authors(authors, 3))
 
-    for language, texts in novels():
-        each_method(f"{language} novels", lambda settings, texts=texts: measure(texts, settings))
 
-
-def sixty_six():
+def speed():
     for language, texts in novels():
         known, held = split(texts, 0)
-        each_method(
-            f"66 {language} novels against 33",
-            lambda s, k=known, h=held: is_right(tk.attribute(k, "author", h, top=1, **s)).sum(),
+        print(
+            f"66 {language} novels against 33: {best_time(lambda k=known, h=held: tk.attribute(k, 'author', h)):.1f} s"
         )
+    stories = tk.read(corpus("c50"), name_pattern=r"(?P<half>\w+)/(?P<author>[^/]+)/.*")
+    number = stories.metadata.groupby("author").cumcount().to_numpy()
+    questioned = stories.take(np.flatnonzero(number == 0)[:10])
+    for each in (5, 9):
+        few, many = (stories.take(np.flatnonzero((number > 0) & (number <= most))) for most in (each, 10 * each))
+        short, long = (
+            best_time(lambda k=known: tk.attribute(k, "author", questioned), budget=10) for known in (few, many)
+        )
+        print(f"{len(few):,} known stories {short:.1f} s; {len(many):,} {long:.1f} s, {long / short:.1f}×")
+
+
+def changes():
+    def stretch(texts, row, words):
+        whole = texts.text(texts.ids[row]).split(" ")
+        return " ".join(whole[random.integers(max(len(whole) - words, 1)) :][:words]) + "\n"
+
+    for name in ("english-novels", "polish-novels"):
+        (texts, authors), random = labelled(name), np.random.default_rng(7)
+        seams, extra, largest = [], [], []
+        for number in range(60):
+            first = random.integers(len(texts))
+            second = random.choice(np.flatnonzero(authors != authors[first]))
+            parts = [
+                stretch(texts, row, random.integers(3000, 15_000)) for row in [first, second, first][: 2 + number % 2]
+            ]
+            found = tk.changepoints(["".join(parts)])["position"].to_numpy()
+            is_near = np.abs(found[:, None] - np.cumsum(tk.count(parts).lengths)[:-1]) <= 1000
+            seams += is_near.any(axis=0).tolist()
+            extra.append((~is_near.any(axis=1)).sum())
+            largest.append(max(tk.changepoints([stretch(texts, first, 25_000)])["size"], default=0))
+        print(
+            f"{name}: {np.mean(seams):.0%} of {len(seams)} seams, and {np.mean(extra):.1f} other changes a splice. Of "
+            f"25,000 "
+            f"words by one author, {np.mean(np.array(largest) > 0):.0%} have a change, "
+            f"{np.mean(np.array(largest) >= 2):.0%} a large one"
+        )
+    print(tk.changepoints(corpus("theatre-classique") / "MOLIERE_PSYCHE.xml", min_size=0.4).to_string())
 
 
 def sweep():
@@ -146,4 +196,4 @@ def sweep():
 
 
 if __name__ == "__main__":
-    run([sweep, news, federalist, strangers, sixty_six, passages, leave_one_out])
+    run([sweep, speed, news, federalist, strangers, changes, passages, leave_one_out])

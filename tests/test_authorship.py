@@ -4,29 +4,20 @@ import weakref
 import numpy as np
 import pandas as pd
 import pytest
+from authors import KNOWN, WORDS, written
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.neighbors import NearestCentroid
 
 import textkin as tk
-from textkin.authorship import classic, ridge
 from textkin.authorship.case import build_case
-from textkin.authorship.passages import passages_of
+from textkin.authorship.judgment import judge
+from textkin.authorship.scorers import classic, ridge
+from textkin.authorship.scorers.views import length_for, passages_of
+from textkin.counting.function_words import function_words
 
 METHODS = ["auto", "nearest", "centroid", "svm", "shrunken"]
-WORDS = np.array([a + b + c for a in "bdfgk" for b in "aeiou" for c in "lmnprs"])
-
-
-def written(author, seed, words=1200):
-    """Each author has their own word frequencies, and each work departs from them a little."""
-    habits = np.exp(np.random.default_rng(ord(author)).normal(0, 0.5, len(WORDS))) / np.arange(3, len(WORDS) + 3)
-    random = np.random.default_rng([seed, ord(author)])
-    shares = habits * np.exp(random.normal(0, 0.15, len(WORDS)))
-    return " ".join(random.choice(WORDS, words, p=shares / shares.sum()))
-
-
-KNOWN = {f"{author}_{work}": written(author, work) for author in "ABCDEF" for work in range(4)}
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -66,11 +57,11 @@ def test_shuffled_labels_score_at_chance(method):
 def test_a_held_out_text_changes_nothing_that_is_fitted(method):
     def scores(held_out):
         case = build_case(KNOWN | {"A_0": held_out}, "author", None, method, {})
-        return (ridge if method == "auto" else classic).judge(case, case.known[2:], case.known[:2], calibrated=True)
+        return judge(case, case.known[2:], case.known[:2])
 
     before, after = scores(KNOWN["A_0"]), scores("aaa zzz bal " * 400)
     assert_allclose(before.scores[1], after.scores[1], atol=1e-6)
-    assert_allclose(before.probabilities[1], after.probabilities[1], atol=1e-6)
+    assert_allclose(before.probabilities()[1], after.probabilities()[1], atol=1e-6)
     assert not np.allclose(before.scores[0], after.scores[0])
 
 
@@ -90,14 +81,14 @@ def test_folds_do_not_pile_up_their_models(monkeypatch):
 def test_ridge_and_its_held_out_scores_equal_scikit_learn():
     case = build_case(KNOWN, "author", None, "auto", {"chunk": 400})
     model = ridge.Model(case, passages_of(case, 0), case.known)
-    rows = np.hstack([view.rows(case.known) for view in model.views]).astype(float)
+    rows = np.hstack([view.means(model.pools) for view in model.views]).astype(float)
     kernel, targets, is_held = (
         1 + rows @ rows.T / len(model.views),
         np.eye(6)[case.labels.codes[case.known]],
         case.works[case.known] == 5,
     )
     peer = KernelRidge(alpha=ridge.PENALTY, kernel="precomputed").fit(kernel[~is_held][:, ~is_held], targets[~is_held])
-    assert_allclose(model._unseen[is_held], peer.predict(kernel[is_held][:, ~is_held]), atol=1e-4)
+    assert_allclose(model.unseen[is_held], peer.predict(kernel[is_held][:, ~is_held]), atol=1e-4)
 
 
 def test_scores_and_centroids_equal_scikit_learn():
@@ -158,10 +149,68 @@ def test_refusals(label, unknown, settings, message):
         tk.attribute(KNOWN, label, unknown, **settings)
 
 
-def test_verify():
-    table = tk.verify(KNOWN, "author", "C", {"own": written("C", 9), "other": written("D", 9)})
-    assert table["verdict"].tolist() == ["yes", "no"]
-    assert (table["low"] < table["high"]).all()
+def test_few_candidates_do_not_make_a_stranger_one_of_them():
+    known = {id: text for id, text in KNOWN.items() if id[0] in "ABC"}
+    strangers = tk.attribute(known, "author", {name: written(name, 0) for name in "NOPQRSTUVWXYZ"}, top=1)
+    assert set(strangers["verdict"]) <= {"none of these", "undecided"}
+    own = tk.attribute(known, "author", {name: written(name, 9) for name in "ABC"}, top=1)
+    assert own["verdict"].tolist() == list("ABC")
+
+
+def test_attribute_has_the_ratio_of_verify():
+    questioned = {"x": written("C", 9)}
+    ranked = tk.attribute(KNOWN, "author", questioned).set_index("candidate")["log10_lr"]
+    assert [tk.verify(KNOWN, "author", name, questioned)["log10_lr"].item() for name in "CD"] == ranked[
+        ["C", "D"]
+    ].tolist()
+
+
+def test_candidates_that_are_not_shown_are_counted(folder, cli):
+    top = folder({f"{id}.txt": text for id, text in KNOWN.items()})
+    assert "first 3 of 6 candidates" in " ".join(
+        cli("attribute", top, "--label", "author", "--unknown", "A_0").out.split()
+    )
+
+
+def test_passages_are_about_as_long_as_the_questioned_text():
+    known = {f"{author}_{work}": written(author, work, 9000) for author in "AB" for work in range(2)}
+    questioned = {str(words): written("A", 9, words) for words in (400, 2500, 9000)}
+    case = build_case(known, "author", questioned, None, {})
+    assert length_for(case, case.known, case.questioned).tolist() == [500, 2000, 8000]
+    assert [len(scorer.model.pools) for scorer in judge(case, case.known, case.questioned).scorers] == [72, 20, 4]
+
+
+def test_shrinkage_drops_the_columns_that_are_noise():
+    random, labels = np.random.default_rng(0), np.array(list("ab") * 220)
+    values = random.normal(size=(440, 400))
+    values[:, :2] += 2.5 * (labels == "a")[:, None]
+    frame = pd.DataFrame(values).assign(kind=labels)
+    case = build_case(frame[:40], "kind", None, "shrunken", {"features": "columns"})
+    weights = classic.LEARNERS["shrunken"](tk.weigh(case.counts), case.labels, case.works).weights
+    assert weights[:, :2].all()
+    assert weights.any(axis=0).mean() < 0.5
+    assert tk.evaluate(frame[:40], "kind", test=frame[40:], features="columns", method="shrunken").accuracy > 0.9
+
+
+@pytest.mark.parametrize("chunk", [None, 100])
+def test_pooled_passages_lose_none_and_mix_no_authors(monkeypatch, chunk):
+    monkeypatch.setattr(ridge, "MOST_ROWS", 16)
+    monkeypatch.setattr(ridge, "_SINGLES", 6)
+    case = build_case(KNOWN, "author", {name: written(name, 9) for name in "BE"}, None, {"chunk": chunk})
+    found = judge(case, case.known, case.questioned)
+    pools = found.scorers[0].model.pools
+    assert len(pools) < len(case.known)
+    assert sorted(np.concatenate(pools)) == sorted(case.known)
+    assert all(len(set(case.labels.codes[pool])) == 1 for pool in pools)
+    assert (found.scores.argmax(axis=1) == np.repeat([1, 4], len(case.questioned) // 2)).mean() > 0.5
+
+
+def test_no_name_is_cited_as_evidence(data):
+    table = tk.attribute(data("latin"), "author", "hirtius,x,y,z", top=1)
+    cited = {word.split()[0] for words in table["for"] for word in words}
+    assert cited
+    assert cited <= set(function_words()["la"])
+    assert (table["verdict"] != "caesar").any()
 
 
 def test_every_study_has_a_chart():

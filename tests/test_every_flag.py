@@ -28,7 +28,7 @@ NEEDS = {
     "terms": "--top 0",
     "attribute": "--label author --unknown Ann_0",
     "evaluate": "--label author --folds 2",
-    "verify": "--label author --candidate Ann --unknown Ann_0 --iterations 40",
+    "verify": "--label author --candidate Ann --unknown Ann_0",
     "rolling": "--label author --unknown Ann_0 --window 100",
     "sweep": "--label author --mfw 10,20 --p 0.5,1 --iterations 3",
 }
@@ -100,6 +100,7 @@ OWN = {
     "folds": ("texts", "", "3"),
     "group": ("texts", "", "Bob"),
     "iterations": ("texts", "", "7"),
+    "imposters": ("texts", "", "Bob"),
     "k": ("texts", "", "1"),
     "keywords against": ("texts", "", "Bob"),
     "keywords bins": ("texts", "--metadata facts.csv --by year --group 'under 1805'", "1805"),
@@ -114,19 +115,23 @@ OWN = {
     "method": ("texts", "", "centroid"),
     "metrics": ("texts", "", "burrows"),
     "min_score": ("texts", "", "0.9"),
+    "min_size": ("texts", "", "500"),
     "no_passages": ("texts", "", ""),
     "of": ("texts", "", "Bob_1"),
     "only": ("texts", "", "Bob_1,Cat_0"),
     "other_texts": ("texts", "--chunk 70", ""),
     "permutations": ("texts", "", "50"),
     "report unknown": ("texts", "--label author", "Bob_1"),
+    "reference": ("texts", "", "texts"),
     "scaling": ("texts", "", "all"),
+    "sections": ("texts", "", "comet"),
     "share": ("texts", "", "0.3"),
     "sort": ("texts", "--by author", "neighbors"),
     "step": ("texts", "", "40"),
     "strength": ("texts", "--mfw 5:30:5", "1"),
     "tag_weight": ("table.csv", "", "0.9"),
     "tags": ("table.csv", "", "t0"),
+    "task": ("texts", "", "verification"),
     "test": ("texts", "", "tei"),
     "text": ("texts", "", "ship"),
     "title": ("texts", "", "Mine"),
@@ -153,6 +158,7 @@ SPECIAL = {
     "show drop_remainder": ("texts Ann_0#1", "--chunk 170", ""),
     "show id_column": ("texts Ann_3", "--metadata twice.csv --where shelf=low", "other"),
     "show where": ("nested 0", "", "folder=b"),
+    "verify method": ("texts", "", "imposters"),
     "verify preset": ("texts", "", "topic"),
 }
 
@@ -161,7 +167,7 @@ winter frost comet Jupiter harbor seedling eclipse rigging orchard telescope gal
 
 
 @pytest.fixture
-def corpus(folder, tmp_path, monkeypatch):
+def corpus(folder, tmp_path, monkeypatch, name):
     """Twelve texts by three authors, with something in them for every flag."""
     random, habits = np.random.default_rng(0), {}
     files = {"new.txt": "the ship walks", "skipping.toml": "skip_lines = 3", "spoiled/bad.json": "{"}
@@ -172,6 +178,10 @@ def corpus(folder, tmp_path, monkeypatch):
         habit = habits.setdefault(id[:3], random.gamma(12, size=len(WORDS))) * random.gamma(3, size=len(WORDS))
         odds = habit / np.arange(3, len(WORDS) + 3)
         lines = [" ".join(random.choice(WORDS, 20, p=odds / odds.sum())) for _ in range(10)]
+        if name == "changepoints":  # it needs long texts that change
+            lines = [
+                " ".join(random.choice(WORDS, 400, p=np.roll(odds, 9 * (line > 2)) / odds.sum())) for line in range(10)
+            ]
         shelf = "high" if place % 4 == 3 else "low"
         files[f"texts/{id}.txt"] = files[f"spoiled/{id}.txt"] = "\n".join(lines)
         files |= {f"paged/{id}/1.txt": "\n".join(lines[:5]), f"paged/{id}/2.txt": "\n".join(lines[5:])}

@@ -14,6 +14,7 @@ _HOMES = {
     "TextkinError": "core.errors",
     "Vectorizer": "weighting.vectorizer",
     "attribute": "authorship.attribute",
+    "changepoints": "authorship.changepoints",
     "chart": "charts.draw",
     "check": "exploring.check",
     "compare": "exploring.compare",
@@ -44,7 +45,7 @@ _HOMES = {
     "sweep": "authorship.sweep",
     "terms": "nearness.terms",
     "tree": "exploring.trees",
-    "verify": "authorship.verify",
+    "verify": "authorship.verification.verify",
     "weigh": "weighting.weigh",
     "write": "writing.write",
 }
@@ -52,10 +53,11 @@ __all__ = [name for name in _HOMES if name != "map"]  # `import *` must not hide
 
 if TYPE_CHECKING:
     from textkin.authorship.attribute import attribute as attribute
+    from textkin.authorship.changepoints import changepoints as changepoints
     from textkin.authorship.evaluate import evaluate as evaluate
     from textkin.authorship.rolling import rolling as rolling
     from textkin.authorship.sweep import sweep as sweep
-    from textkin.authorship.verify import verify as verify
+    from textkin.authorship.verification.verify import verify as verify
     from textkin.charts.draw import chart as chart
     from textkin.core.errors import TextkinError as TextkinError
     from textkin.core.recipe import Recipe as Recipe

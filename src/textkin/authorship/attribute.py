@@ -1,19 +1,21 @@
 """`attribute`: rank the candidates for each questioned text."""
 
+from collections.abc import Callable
 from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
-from textkin.authorship import classic, ridge
-from textkin.authorship.case import STYLO_QUESTIONED, Case, build_case
+from textkin.authorship.case import Case, build_case, require_questioned
 from textkin.authorship.cautions import cautions
 from textkin.authorship.description import method_of_case
-from textkin.authorship.judgment import Judgment
+from textkin.authorship.judgment import Judgment, judge
+from textkin.authorship.scorers.views import has_four_views
+from textkin.authorship.verdicts import decide
+from textkin.authorship.verification.weighing import style_of
 from textkin.core import parsers
 from textkin.core.arrays import Array
 from textkin.core.door import door
-from textkin.core.errors import TextkinError
 from textkin.core.keywords import (
     Keywords,
     Unparsed,
@@ -22,10 +24,8 @@ from textkin.core.method import Method
 from textkin.core.recipe import parse_as
 from textkin.core.results import labelled
 from textkin.core.settings import Stage
-from textkin.core.wording import option
 from textkin.counting.count import Texts
 
-NOBODY = "none of these"
 EXPLAINED_RANKS = 3
 
 
@@ -41,8 +41,8 @@ def attribute(
 ) -> pd.DataFrame:
     """Rank the candidates for each questioned text.
 
-    A text's probabilities sum to 1: they assume that its author is a candidate, and `verdict` says "none of these"
-    where that looks false.
+    A text's probabilities sum to 1: they assume that its author is a candidate. `verdict` does not assume it: it is a
+    name, "none of these" or "undecided", by the evidence that `verify` weighs.
 
     Args:
         source: Anything that `count` takes.
@@ -64,33 +64,53 @@ def attribute(
 
 
 def questioned_case(source: Texts, label: str, unknown: Texts | None, method: str | None, settings: Unparsed) -> Case:
-    case = build_case(source, label, unknown, method, settings, or_unlabelled=True)
-    if not len(case.questioned):
-        raise TextkinError(
-            f"No text is questioned. Give {option('unknown')} a label or a folder, or put them in {STYLO_QUESTIONED}/."
-        )
-    return case
-
-
-def judge(case: Case, train: Array, query: Array, calibrated: bool) -> Judgment:
-    return (ridge if case.method == "auto" else classic).judge(case, train, query, calibrated)
+    return require_questioned(build_case(source, label, unknown, method, settings, or_unlabelled=True))
 
 
 def attribute_case(case: Case, ran: Method, top: int = 0) -> pd.DataFrame:
-    found, names = judge(case, case.known, case.questioned, calibrated=True), case.labels.names
-    assert found.probabilities is not None and found.fits_nobody is not None and found.evidence is not None
+    found, names = judge(case, case.known, case.questioned), case.labels.names
+    probabilities = found.probabilities()
+    decided, words_of = decide(case, found.scores, probabilities), _explainer(case, found)
     ranking = np.argsort(-found.scores, axis=1, kind="stable")[:, : len(case.candidates)]
     rows = []
-    for place, (id, order, caution) in enumerate(
+    for place, (id, order, warned) in enumerate(
         zip(case.ids[case.questioned], ranking.tolist(), cautions(case, ranking[:, 0]), strict=True)
     ):
-        verdict = NOBODY if found.fits_nobody[place] else names[order[0]]
+        caution = "; ".join([*decided.doubts[place], *warned])
         for rank, candidate in enumerate(order[: top or None]):
-            words: tuple[list[str], list[str]] = ([], [])
-            if rank < EXPLAINED_RANKS:  # the first is set against the second, and the others against the first
-                evidence = found.evidence(place, candidate, order[0 if rank else 1])
-                words = evidence.strongest(1), evidence.strongest(-1)
-            numbers = found.probabilities[place, candidate], verdict, found.scores[place, candidate]
-            rows.append((id, rank + 1, names[candidate], *numbers, *words, caution))
-    columns = ["document", "rank", "candidate", "probability", "verdict", "score", "for", "against", "caution"]
-    return labelled(pd.DataFrame(rows, columns=columns), ran, method=case.method)
+            # The first is set against the second, and the others against the first.
+            words = words_of(place, candidate, order[0 if rank else 1]) if rank < EXPLAINED_RANKS else ([], [])
+            numbers = probabilities[place, candidate], decided.verdicts[place], found.scores[place, candidate]
+            rows.append(
+                (id, rank + 1, names[candidate], *numbers, *words, caution, decided.log10_ratios[place, candidate])
+            )
+    columns = [
+        "document",
+        "rank",
+        "candidate",
+        "probability",
+        "verdict",
+        "score",
+        "for",
+        "against",
+        "caution",
+        "log10_lr",
+    ]
+    return labelled(pd.DataFrame(rows, columns=columns), ran.then(*decided.method), method=case.method)
+
+
+def _explainer(case: Case, found: Judgment) -> Callable[[int, int, int], tuple[list[str], list[str]]]:
+    """Unless the user chose the terms, only function words and marks are cited: a name is no evidence of style."""
+    style = style_of(case) if has_four_views(case) else None
+    citable = style and set(np.array(style.tokens.terms, object)[style.is_function_word | ~style.tokens.is_word])
+    masks: dict[int, Array] = {}
+
+    def words(place: int, candidate: int, rival: int) -> tuple[list[str], list[str]]:
+        parts, scorer = found.contributions(place, candidate, rival), found.scorer_of_row[place]
+        if citable:
+            if scorer not in masks:
+                masks[scorer] = np.array([term in citable for term in parts.terms], bool)
+            parts = parts._replace(support=parts.support * masks[scorer])
+        return parts.strongest(1), parts.strongest(-1)
+
+    return words

@@ -1,66 +1,54 @@
-"""From scores to probabilities and to "none of these", learned from known works that were held out."""
-
-from dataclasses import dataclass
+"""The one calibrator: from scores to probabilities or likelihood ratios, learned from trials whose answer is known."""
 
 import numpy as np
-from scipy.optimize import minimize_scalar
+from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
+from textkin.authorship.scorers.scorer import HeldOut
 from textkin.core.arrays import Array, magnitude
 
-MOST_REJECTED = 0.08  # the share of texts by a candidate that may be taken for a stranger's
-_FEWEST_WORKS = 4
 
+def calibrate(features: Array, offsets: Array, targets: Array, weights: Array, spreads: Array) -> Array:
+    """Conditional logistic regression: the coefficients under which each trial's right answer is likeliest.
 
-@dataclass(frozen=True)
-class Calibration:
-    sharpness: float
-    floor: float  # a text whose best fit is below this fits nobody
-
-    def probabilities(self, scores: Array) -> Array:
-        return softmax(self.sharpness * scores, axis=1)
-
-
-def calibrate(scores: Array, truth: Array, works: Array, own_fits: Array, strangers_fits: Array) -> Calibration:
-    """`scores` are of held-out texts whose author, `truth`, was a candidate. A fit is that of a best candidate:
-    `own_fits` with the author among them, and `strangers_fits` without.
+    `features` is trials × answers × coefficients. An answer's log odds are its offset plus its weighted features, and
+    `targets` has the share of belief that it is due. Each coefficient has a normal prior about 0, with its spread.
     """
-    unit = magnitude(np.abs(strangers_fits[np.isfinite(strangers_fits)]))
-    return Calibration(
-        _sharpness(scores / unit, truth, works) / unit, _floor(own_fits / unit, strangers_fits / unit) * unit
+    features = features * spreads
+
+    def loss(coefficients: Array) -> tuple[float, Array]:
+        logs = log_softmax(offsets + features @ coefficients, axis=1)
+        errors = (np.exp(logs) - targets) * weights[:, None]
+        surprise = -(weights[:, None] * targets * np.where(targets > 0, logs, 0)).sum()
+        return surprise + coefficients @ coefficients / 2, np.tensordot(errors, features, 2) + coefficients
+
+    return minimize(loss, np.zeros(len(spreads)), jac=True, method="L-BFGS-B", options={"ftol": 1e-13}).x * spreads
+
+
+def calibrate_ratios(features: Array, offsets: Array, is_genuine: Array, weights: Array, spreads: Array) -> Array:
+    """The same for two answers, yes and no. `offsets + features @ coefficients` is then a log likelihood ratio."""
+    prior_odds = np.log(weights[is_genuine].sum() / weights[~is_genuine].sum())
+    return calibrate(
+        np.stack([features, np.zeros_like(features)], axis=1),
+        np.column_stack([offsets + prior_odds, np.zeros(len(offsets))]),
+        np.column_stack([is_genuine, ~is_genuine]).astype(float),
+        weights,
+        spreads,
     )
 
 
-def _sharpness(scores: Array, truth: Array, works: Array) -> float:
-    """The softmax's likeliest scale. As in Platt's method, n works never justify more than (n + 1)/(n + 2)."""
-    present = np.isfinite(scores)
-    spread = scores[present].std() if len(scores) else 0
-    if not spread:
-        return 1.0
-    count = len(np.unique(works))
-    filled = np.where(present, scores, -1e30)
-    rivals = filled.copy()
-    rivals[np.arange(len(truth)), truth] = -np.inf
-    rival = np.where(present.sum(axis=1) > 1, rivals.argmax(axis=1), truth)
-
-    def loss(log_scale: float) -> float:
-        logs, rows = log_softmax(filled * np.exp(log_scale) / spread, axis=1), np.arange(len(truth))
-        return -float((logs[rows, truth] * (count + 1) + logs[rows, rival]).mean())
-
-    return float(np.exp(minimize_scalar(loss, bounds=(-4, 6), method="bounded").x) / spread)
-
-
-def _floor(own: Array, strangers: Array) -> float:
-    """Midway between the two kinds of text where they are apart, and never so high as to turn many true ones away."""
-    if len(own) < _FEWEST_WORKS or not len(strangers):
-        return -np.inf
-    cap = np.quantile(own, MOST_REJECTED)
-    if (strangers < cap).mean() < 0.7:  # the fit tells little, so only a gross misfit counts
-        return float(min(np.quantile(own, 0.02), own.mean() - 2.5 * own.std()))
-    return float(min(cap, (cap + np.quantile(strangers, 1 - MOST_REJECTED)) / 2))
-
-
-def calibration_error(confidences: Array, is_right: Array, bins: int = 10) -> float:
-    """The expected calibration error: the gap between confidence and accuracy, over bins of confidence."""
-    which = np.minimum((confidences * bins).astype(int), bins - 1)
-    return float(np.abs(np.bincount(which, confidences - is_right)).sum() / len(confidences))
+def probabilities(scores: Array, trials: HeldOut) -> Array:
+    """The softmax at its likeliest scale. As in Platt's method, n works never justify more than (n + 1)/(n + 2)."""
+    is_present = np.isfinite(trials.scores)
+    unit = magnitude(np.abs(trials.scores[is_present]))
+    spread = (trials.scores[is_present] / unit).std() * unit if is_present.any() else 0
+    if not spread:  # nothing shows that a higher score means anything
+        return softmax(np.where(np.isfinite(scores), 0, -np.inf), axis=1)
+    rows, rivals = np.arange(len(is_present)), trials.scores.copy()
+    rivals[rows, trials.authors] = -np.inf
+    doubt, targets = 1 / (len(np.unique(trials.works)) + 2), np.zeros(rivals.shape)
+    targets[rows, np.where(is_present.sum(axis=1) > 1, rivals.argmax(axis=1), trials.authors)] = doubt
+    targets[rows, trials.authors] += 1 - doubt
+    features = np.where(is_present, trials.scores / spread, 0)[:, :, None]
+    (scale,) = calibrate(features, np.where(is_present, 0, -np.inf), targets, np.ones(len(rows)), np.array([100.0]))
+    return softmax(max(scale, 0.01) * (scores / spread), axis=1)

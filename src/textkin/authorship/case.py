@@ -1,7 +1,8 @@
 """A case: the known and the questioned texts, counted together. Nothing is fitted here."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -34,6 +35,7 @@ METHODS = parsers.one_of(
     ["auto", "nearest", "centroid", "svm", "shrunken"],
     {"knn": "nearest", "nn": "nearest", "nsc": "shrunken", "ridge": "auto"},
 )
+SOLE_CANDIDATE = "the candidate"
 STYLO_QUESTIONED = "secondary_set"
 
 
@@ -48,7 +50,7 @@ class Case:
     method: str
     counted: Method  # up to the counts
     unknown: object  # as a recipe records it
-    cache: dict[Any, Any] = field(default_factory=dict)  # counts that the folds share
+    cache: dict[Any, Any] = field(default_factory=dict)  # what the folds share
 
     @property
     def ids(self) -> pd.Index:
@@ -72,6 +74,75 @@ def build_case(
     or_unlabelled: bool = False,
 ) -> Case:
     """`unknown` is a label, ids, other texts, or None: then stylo's secondary_set is questioned, if there is one."""
+    case = gather_case(source, label, unknown, method, settings, or_unlabelled)
+    require_candidates(case)
+    return case
+
+
+def gather_case(
+    source: Texts, label: str | None, unknown: Texts | None, method: str | None, settings: Unparsed, or_unlabelled: bool
+) -> Case:
+    """The same, however few the candidates. With no label, every known text is one candidate's."""
+    counts, method = _counts_and_method(source, method, settings)
+    corpus = corpus_of(counts, {}, "") if counts.corpus else None
+    if label is None:
+        labels = Labels("author", [SOLE_CANDIDATE], np.zeros(len(counts), int))
+    else:
+        labels = labels_of(_with_stylo_authors(counts.metadata), label)
+    none = np.zeros(0, int)
+    case = Case(counts, labels, none, none, _works(counts), corpus, method, counts.ran, unknown)
+    is_questioned = chosen_rows(counts, labels, unknown)
+    if is_questioned is None:
+        assert unknown is not None
+        other = other_texts(unknown, counts, "questioned text")
+        case = replace(with_texts(case, other, labels_in(other, label)), unknown=recorded(unknown))
+        is_questioned = np.arange(len(case.counts)) >= len(counts)
+    codes = case.labels.codes
+    if or_unlabelled and unknown is None and not is_questioned.any():
+        is_questioned = codes < 0
+    if len(idle := case.ids[(codes < 0) & ~is_questioned]):
+        notice(f"Left out {plural(len(idle), 'text')} with no {labels.title}: {listing(idle)}.")
+    return with_known(
+        replace(case, questioned=np.flatnonzero(is_questioned)), np.flatnonzero((codes >= 0) & ~is_questioned)
+    )
+
+
+def with_known(case: Case, rows: Array) -> Case:
+    known = rows[case.counts.take(rows).by_id] if len(rows) else rows
+    return replace(case, known=known, counted=replace(case.counted, size=len(known) + len(case.questioned)))
+
+
+def with_texts(case: Case, other: Counts, labels: Array) -> Case:
+    """With further rows, which are neither known nor questioned yet."""
+    title, extra = case.labels.title, corpus_of(other, {}, "") if other.corpus else None
+    return replace(
+        case,
+        counts=stack([case.counts, other]),
+        labels=labels_of(pd.DataFrame({title: [*case.labels.values, *labels]}, dtype=object), title),
+        works=np.append(case.works, (len(case.corpus) if case.corpus else case.works.max() + 1) + _works(other)),
+        corpus=case.corpus and extra and _both(case.corpus, extra),
+        counted=case.counted.beside(other.inputs),
+    )
+
+
+def require_candidates(case: Case) -> None:
+    names, title = [case.labels.names[code] for code in case.candidates], case.labels.title
+    _require_distinct(names, title)
+    if len(names) < 2:
+        raise TextkinError(
+            f"At least two candidates are needed, and {title} has {listing(names) or 'none'}. Add texts by others."
+        )
+
+
+def require_questioned(case: Case) -> Case:
+    if not len(case.questioned):
+        raise TextkinError(
+            f"No text is questioned. Give {option('unknown')} a label or a folder, or put them in {STYLO_QUESTIONED}/."
+        )
+    return case
+
+
+def _counts_and_method(source: Texts, method: str | None, settings: Unparsed) -> tuple[Counts, str]:
     counts = as_counts(source, settings)
     with silenced():
         if given_space(counts):
@@ -85,32 +156,7 @@ def build_case(
         recipe = recipe.without(named)
     elif counts.is_table and not (recipe.weight or recipe.preset or recipe.metric):
         recipe = replace(recipe, weight="zscore")
-    counts = replace(counts, recipe=recipe.preferring("style")).without_empty()[0]
-    ran, named_as = counts.ran, cast(object, unknown)
-    corpus = corpus_of(counts, {}, "") if counts.corpus else None
-    labels, works = labels_of(_with_stylo_authors(counts.metadata), label), _works(counts)
-    is_questioned = _chosen(counts, labels, unknown)
-    if is_questioned is None:
-        assert unknown is not None
-        other, extra = _other_texts(unknown, counts)
-        ran, named_as = ran.beside(other.inputs), recorded(unknown)
-        labels = _with_labels_of(other, labels, label)
-        is_questioned = np.arange(len(counts) + len(other)) >= len(counts)
-        works = np.append(works, works.max() + 1 + _works(other))
-        counts, corpus = stack([counts, other]), corpus and extra and _both(corpus, extra)
-    if or_unlabelled and unknown is None and not is_questioned.any():
-        is_questioned = labels.codes < 0
-    if len(idle := counts.metadata.index[(labels.codes < 0) & ~is_questioned]):
-        notice(f"Left out {plural(len(idle), 'text')} with no {labels.title}: {listing(idle)}.")
-    known = np.flatnonzero((labels.codes >= 0) & ~is_questioned)
-    known = known[counts.take(known).by_id] if len(known) else known
-    ran = replace(ran, size=len(known) + int(is_questioned.sum()))
-    case = Case(counts, labels, known, np.flatnonzero(is_questioned), works, corpus, method, ran, named_as)
-    _require_distinct([labels.names[code] for code in case.candidates], labels.title)
-    if len(case.candidates) < 2:
-        names = listing([labels.names[code] for code in case.candidates]) or "none"
-        raise TextkinError(f"At least two candidates are needed, and {labels.title} has {names}. Add texts by others.")
-    return case
+    return replace(counts, recipe=recipe.preferring("style")).without_empty()[0], method
 
 
 def _require_distinct(names: list[str], title: str) -> None:
@@ -143,7 +189,7 @@ def _works(counts: Counts) -> Array:
     return pd.factorize(counts.metadata["parent"])[0] if counts.recipe.chunk else np.arange(len(counts))
 
 
-def _chosen(counts: Counts, labels: Labels, unknown: Texts | None) -> Array | None:
+def chosen_rows(counts: Counts, labels: Labels, unknown: Texts | None) -> Array | None:
     """The corpus's own rows that `unknown` names, or None if it is other texts."""
     metadata = counts.metadata
     if unknown is None:
@@ -169,19 +215,19 @@ def _chosen(counts: Counts, labels: Labels, unknown: Texts | None) -> Array | No
         ) from None
 
 
-def _other_texts(source: Texts, known: Counts) -> tuple[Counts, Corpus | None]:
+def other_texts(source: Texts, known: Counts, noun: str) -> Counts:
     counts, empty = counted_alike(source, known.recipe, with_metadata=True).without_empty()
     if empty:
-        notice(f"Nothing to count in {plural(len(empty), 'questioned text')}: {listing(empty)}.")
-    return counts, corpus_of(counts, {}, "") if counts.corpus else None
+        notice(f"Nothing to count in {plural(len(empty), noun)}: {listing(empty)}.")
+    return counts
 
 
-def _with_labels_of(other: Counts, labels: Labels, label: str) -> Labels:
-    try:
-        values = labels_of(other.metadata, label).values
-    except TextkinError:
-        values = np.full(len(other), None)
-    return labels_of(pd.DataFrame({labels.title: [*labels.values, *values]}, dtype=object), labels.title)
+def labels_in(counts: Counts, label: str | None) -> Array:
+    """None for a row that has none."""
+    with suppress(TextkinError):
+        if label is not None:
+            return labels_of(counts.metadata, label).values
+    return np.full(len(counts), None)
 
 
 def _both(known: Corpus, questioned: Corpus) -> Corpus:

@@ -16,7 +16,7 @@ SHORT_TEXT = 1000  # tokens
 COPY_DISTANCE = 0.05  # the cosine distance of tf-idf
 
 
-def cautions(case: Case, favored: Array) -> list[str]:
+def cautions(case: Case, favored: Array) -> list[list[str]]:
     """For each questioned row, given the candidate that it favors. They are also said as notices."""
     ids, names, codes = case.ids[case.questioned], case.labels.names, case.labels.codes
     works = np.bincount(
@@ -35,7 +35,7 @@ def cautions(case: Case, favored: Array) -> list[str]:
     for place, original in _copies(case):
         notice(f"{ids[place]} duplicates the known text {original}, so its verdict proves nothing.")
         found[place].append(f"duplicates {original}")
-    return ["; ".join(each) for each in found]
+    return found
 
 
 def _copies(case: Case) -> list[tuple[int, str]]:

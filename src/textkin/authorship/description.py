@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from textkin.authorship.case import Case
-from textkin.authorship.passages import LENGTHS, has_four_views
+from textkin.authorship.scorers.views import LENGTHS, has_four_views
 from textkin.core.method import Method
 from textkin.core.notices import silenced
 from textkin.core.settings import Stage

@@ -1,17 +1,17 @@
 """`evaluate`: how often a method is right where the answer is known."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
-from textkin.authorship import classic
-from textkin.authorship.attribute import judge
-from textkin.authorship.calibration import calibration_error
+from textkin.authorship import sampling
 from textkin.authorship.case import Case, build_case
 from textkin.authorship.description import method_of_case
-from textkin.authorship.scoring import accuracy_interval, class_scores, f1_interval
+from textkin.authorship.judgment import judge
+from textkin.authorship.performance import accuracy_interval, calibration_error, class_scores, f1_interval
+from textkin.authorship.verification.evaluate import VerificationEvaluation, evaluate_labelled, evaluate_problems
 from textkin.core import parsers
 from textkin.core.arrays import Array
 from textkin.core.blocks import tracked
@@ -29,6 +29,7 @@ from textkin.core.wording import listing, option, plural
 from textkin.counting.count import Texts
 from textkin.exploring.labels import confusion_table
 
+TASKS = parsers.one_of(["attribution", "verification"], {"attribute": "attribution", "verify": "verification"})
 LEAVE_ONE_OUT_UP_TO, FOLDS_ABOVE = 150, 10  # works
 
 
@@ -51,20 +52,22 @@ class Evaluation(Study):
 @door(Stage.MEASURING)
 def evaluate(
     source: Texts,
-    label: str,
+    label: str | None = None,
     *,
+    task: str | None = None,
     test: Texts | None = None,
     method: str | None = None,
     folds: int | str | None = None,
     **settings: Unpack[Keywords],
-) -> Evaluation:
-    """How often a method finds the right label.
+) -> Evaluation | VerificationEvaluation:
+    """How often a method finds the right label, or how well `verify` does.
 
     Terms, scaling and tuning are fitted inside each fold, and the chunks of a work stay together.
 
     Args:
         source: Anything that `count` takes.
         label: The metadata column to learn.
+        task: "attribution", or "verification" for AUC, c@1, Cllr, false yes and false no. That takes PAN problems too.
         test: Labelled texts to score, in place of cross-validation.
         method: As for `attribute`.
         folds: A number, or "loo" to leave out one work at a time, which is the default up to 150 works.
@@ -77,6 +80,14 @@ def evaluate(
         unused("folds", why=f"the texts of {option('test')} are scored in place of folds")
         folds = None
     folds = folds if folds is None or str(folds).lower() == "loo" else parse_as("folds", parsers.whole(2), folds)
+    if task is not None and parse_as("task", TASKS, task) == "verification":
+        if method is not None:
+            unused("method", why="verification is tested by its default method")
+        if label is None:
+            return evaluate_problems(source, test, folds, settings)
+        return evaluate_labelled(source, label, test, folds, settings)
+    if label is None:
+        raise TextkinError(f"evaluate needs to know what to learn. Add {option('label', 'COLUMN')}.")
     case = build_case(source, label, test, method, settings)
     ran = method_of_case(case).finished("evaluate", label=label, test=case.unknown, method=method, folds=folds)
     return evaluate_case(case, ran, folds)
@@ -85,18 +96,15 @@ def evaluate(
 def evaluate_case(case: Case, ran: Method, folds: int | str | None = None) -> Evaluation:
     codes, names = case.labels.codes, case.labels.names
     design, splits = _splits(case, folds)
-    # Probabilities cost the default method little, and the others a round of folds inside each fold.
-    judgments = [
-        replace(judge(case, train, held, case.method == "auto"), evidence=None)  # which would keep each fold's model
-        for train, held in tracked(splits, "Evaluating")
-    ]
+    is_calibrated = case.method == "auto"  # which costs it little, and the others a round of folds inside each fold
+    answers = [_answers(case, train, held, is_calibrated) for train, held in tracked(splits, "Evaluating")]
     order = np.argsort(rows := np.concatenate([held for _, held in splits]))
-    rows, predicted = rows[order], np.concatenate([each.scores.argmax(axis=1) for each in judgments])[order]
+    rows = rows[order]
+    predicted, confidences = (np.concatenate(each)[order] for each in zip(*answers, strict=True))
     truth, works, spelled = codes[rows], case.works[rows], np.array(names, object)
     predictions = pd.DataFrame({"document": case.ids[rows], "label": spelled[truth], "predicted": spelled[predicted]})
     error = None
-    if case.method == "auto":
-        confidences = np.concatenate([np.max(each.probabilities, axis=1) for each in judgments])[order]  # type: ignore[arg-type]
+    if is_calibrated:
         predictions["probability"], error = confidences, calibration_error(confidences, predicted == truth)
     precision, recall, f1 = (each[0] for each in class_scores(truth, predicted, len(names)))
     used = np.union1d(truth, predicted)
@@ -126,6 +134,12 @@ def evaluate_case(case: Case, ran: Method, folds: int | str | None = None) -> Ev
     )
 
 
+def _answers(case: Case, train: Array, held: Array, is_calibrated: bool) -> tuple[Array, Array]:
+    """The label that each held-out row is given, and its probability. The fold's model is let go."""
+    found = judge(case, train, held)
+    return found.scores.argmax(axis=1), found.probabilities().max(axis=1) if is_calibrated else np.zeros(len(held))
+
+
 def _splits(case: Case, folds: int | str | None) -> tuple[str, list[tuple[Array, Array]]]:
     codes, known, title = case.labels.codes, case.known, case.labels.title
     if len(case.questioned) and folds is None:
@@ -149,6 +163,6 @@ def _splits(case: Case, folds: int | str | None) -> tuple[str, list[tuple[Array,
     if folds is None:
         folds = "loo" if len(firsts) <= LEAVE_ONE_OUT_UP_TO else FOLDS_ABOVE
     count = len(firsts) if str(folds).lower() == "loo" else min(parse_as("folds", parsers.whole(2), folds), len(firsts))
-    fold_of = classic.folds(codes[known], case.works[known], count, case.recipe.seed)
+    fold_of = sampling.folds(codes[known], case.works[known], count, case.recipe.seed)
     splits = [(known[fold_of != fold], known[fold_of == fold]) for fold in range(count)]
     return "leaving one work out" if count == len(firsts) else f"{count} folds", splits

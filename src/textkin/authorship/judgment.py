@@ -1,36 +1,40 @@
-"""What every method hands back about some questioned rows."""
+"""Score some rows by a case's method, and turn the scores into probabilities."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
 import numpy as np
 
+from textkin.authorship.calibration import probabilities
+from textkin.authorship.case import Case
+from textkin.authorship.scorers import classic, ridge
+from textkin.authorship.scorers.scorer import Contributions, Scorer
 from textkin.core.arrays import Array
 
-WORDS_SHOWN = 6
 
-
-class Evidence(NamedTuple):
-    terms: list[Any]
-    support: Array  # how much each term speaks for one candidate against a rival
-    is_frequent: Array  # in the questioned text, compared with the known ones
-
-    def strongest(self, sign: int) -> list[str]:
-        """With + for a term that the text uses much, and − for one that it avoids."""
-        scores = sign * self.support
-        top = np.argpartition(-scores, min(WORDS_SHOWN, len(scores) - 1))[:WORDS_SHOWN]
-        top = top[np.argsort(-scores[top], kind="stable")]
-        return [
-            f"{self.terms[column]} ({'+' if self.is_frequent[column] else '−'})" for column in top if scores[column] > 0
-        ]
-
-
-@dataclass
+@dataclass(frozen=True)
 class Judgment:
-    """One row for each questioned row, and one column for each label. One that was no candidate scores −inf."""
+    """Its tables have a row for each of `rows`, and a column for each label."""
 
+    rows: Array
+    scorers: list[Scorer]
+    scorer_of_row: Array
     scores: Array
-    probabilities: Array | None = None
-    fits_nobody: Array | None = None
-    evidence: Callable[[int, int, int], Evidence] | None = None  # of a row, for a candidate, against a rival
+
+    def probabilities(self) -> Array:
+        """They assume that a candidate wrote the text."""
+        found = np.empty_like(self.scores)
+        for number, scorer in enumerate(self.scorers):
+            own = self.scorer_of_row == number
+            found[own] = probabilities(self.scores[own], scorer.held_out())
+        return found
+
+    def contributions(self, place: int, candidate: int, rival: int) -> Contributions:
+        return self.scorers[self.scorer_of_row[place]].contributions(self.rows[place], candidate, rival)
+
+
+def judge(case: Case, train: Array, rows: Array) -> Judgment:
+    scorers, scorer_of_row = (ridge if case.method == "auto" else classic).scorers(case, train, rows)
+    scores = np.empty((len(rows), len(case.labels.names)))
+    for number, scorer in enumerate(scorers):
+        scores[scorer_of_row == number] = scorer.scores(rows[scorer_of_row == number])
+    return Judgment(rows, scorers, scorer_of_row, scores)

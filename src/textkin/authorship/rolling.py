@@ -5,9 +5,12 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from textkin.authorship.attribute import NOBODY, judge, questioned_case
+from textkin.authorship.attribute import questioned_case
 from textkin.authorship.case import build_case
 from textkin.authorship.description import method_of_case
+from textkin.authorship.judgment import judge
+from textkin.authorship.sections import section_at, sections_of
+from textkin.authorship.verdicts import decide
 from textkin.core import parsers
 from textkin.core.door import door
 from textkin.core.errors import TextkinError
@@ -36,6 +39,7 @@ def rolling(
     window: int = 2000,
     step: int | None = None,
     method: str | None = None,
+    sections: str | None = None,
     **settings: Unpack[Keywords],
 ) -> pd.DataFrame:
     """Each candidate's probability in each window of one questioned text. `start` and `end` count words from 1.
@@ -47,6 +51,7 @@ def rolling(
         window: How many words a window has.
         step: How many words lie between two windows' starts. A quarter of a window, if not given.
         method: As for `attribute`.
+        sections: As for `changepoints`.
 
     Example:
         >>> letters = tk.read("examples/letters", metadata="examples/letters.csv")
@@ -66,10 +71,12 @@ def rolling(
             f"rolling follows one text, and these are several: {listing(whole.ids[whole.questioned])}. Name one."
         )
     ran = method_of_case(whole).finished(
-        "rolling", label=label, unknown=whole.unknown, window=window, step=step, method=method
+        "rolling", label=label, unknown=whole.unknown, window=window, step=step, method=method, sections=sections
     )
     name = whole.ids[whole.questioned[0]]
-    tokens = words_of(counts.recipe.counting, whole.corpus.documents[whole.questioned[0]].utf8())
+    document = whole.corpus.documents[whole.works[whole.questioned[0]]]
+    tokens = words_of(counts.recipe.counting, document.utf8())
+    parts = sections_of(document, tokens.text, tokens.word_starts, sections)
     words = len(tokens.word_starts)
     starts = np.unique([*range(0, max(words - window, 0), step), max(words - window, 0)])
     if len(starts) > MOST_WINDOWS:
@@ -86,8 +93,9 @@ def rolling(
     known = counts.take(np.flatnonzero(counts.metadata.index.isin(whole.ids[whole.known])))
     with silenced():
         case = build_case(known, label, windows, method, {})
-        found = judge(case, case.known, case.questioned, calibrated=True)
-    assert found.probabilities is not None and found.fits_nobody is not None
+        found = judge(case, case.known, case.questioned)
+        probabilities = found.probabilities()
+        decided = decide(case, found.scores, probabilities)
     kept, names = starts.searchsorted(case.ids[case.questioned].astype(int)), np.array(case.labels.names, object)
     best = names[found.scores.argmax(axis=1)]
     table = pd.DataFrame(
@@ -95,12 +103,14 @@ def rolling(
             "start": starts[kept] + 1,
             "end": ends[kept],
             "candidate": best,
-            "probability": found.probabilities.max(axis=1),
+            "probability": probabilities.max(axis=1),
         }
     )
-    table["verdict"] = np.where(found.fits_nobody, NOBODY, best)
-    each = pd.DataFrame(
-        found.probabilities[:, case.candidates], columns=[f"p_{name}" for name in names[case.candidates]]
+    table["verdict"] = decided.verdicts
+    each = pd.DataFrame(probabilities[:, case.candidates], columns=[f"p_{name}" for name in names[case.candidates]])
+    if parts:
+        each["section"] = [section_at(parts, middle) for middle in (table["start"] + table["end"]) // 2]
+    ran = ran.then(
+        f"{name} was judged in windows of {plural(min(window, words), 'word')}, {step:,} apart.", *decided.method
     )
-    ran = ran.then(f"{name} was judged in windows of {plural(min(window, words), 'word')}, {step:,} apart.")
-    return labelled(pd.concat([table, each], axis=1), ran, document=str(name))
+    return labelled(pd.concat([table, each], axis=1), ran, document=str(name), sections=parts)

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from textkin.authorship.case import build_case
+from textkin.authorship.performance import class_scores
 from textkin.authorship.resampled import Experiment
-from textkin.authorship.scoring import class_scores
 from textkin.core import parsers
 from textkin.core.arrays import Array, dense, evenly, require_memory
 from textkin.core.door import door, unused

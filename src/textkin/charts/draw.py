@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from textkin.charts import bars, dendrogram, matrices, points, spreads, verdicts
+from textkin.charts import bars, changes, dendrogram, matrices, points, ratios, spreads, verdicts
 from textkin.charts.chart import Chart
 from textkin.charts.theme import CONFIG, Spec, captioned
 from textkin.core.errors import TextkinError
@@ -22,7 +22,8 @@ _OF_TABLES: dict[str, tuple[Callable[[pd.DataFrame], Spec], str]] = {
     "distances": (spreads.distances_chart, ""),
     "sweep": (verdicts.sweep_chart, "mfw metric p f1 f1_se"),
     "attribute": (verdicts.attribution_chart, "document rank candidate probability verdict"),
-    "verify": (verdicts.verification_chart, "document candidate score low high"),
+    "verify": (ratios.verification_chart, "document candidate log10_lr lead relative_distance"),
+    "changepoints": (changes.changes_chart, "document position size p_value reading"),
     "rolling": (verdicts.rolling_chart, "start end candidate verdict"),
 }
 _OF_STUDIES: dict[str, Callable[[Any], Spec]] = {
@@ -67,6 +68,7 @@ def _of_table(study: str, table: pd.DataFrame) -> Spec:
         needed += [f"p_{name}" for name in table["candidate"].unique()]
     if missing := [name for name in needed if name not in table]:
         raise TextkinError(f"The chart of {study} needs the columns {listing(missing)}. Give the whole table.")
-    if table.empty or (study == "distances" and not all(dtype.kind == "f" for dtype in table.dtypes)):
+    is_empty = table.empty and study != "changepoints"  # where finding nothing is a result too
+    if is_empty or (study == "distances" and not all(dtype.kind == "f" for dtype in table.dtypes)):
         raise TextkinError(f"This table has nothing for the chart of {study} to draw. Write it as csv.")
     return draw(table)

@@ -3,8 +3,11 @@
 import pandas as pd
 
 from textkin.authorship.evaluate import Evaluation
+from textkin.authorship.verification.evaluate import VerificationEvaluation
 from textkin.charts.bars import bars, panels_chart
+from textkin.charts.changes import WIDTH, section_layers, words_axis
 from textkin.charts.matrices import matrix
+from textkin.charts.ratios import trials_chart
 from textkin.charts.theme import COLORS, FAINT, INK, OTHER, Spec, category, data, number, palette, titled, tooltip
 
 
@@ -66,7 +69,9 @@ def sweep_chart(table: pd.DataFrame) -> Spec:
     return titled({"hconcat": panels, "resolve": resolve}, "How well each setting finds the author", note)
 
 
-def evaluation_chart(found: Evaluation) -> Spec:
+def evaluation_chart(found: Evaluation | VerificationEvaluation) -> Spec:
+    if isinstance(found, VerificationEvaluation):
+        return trials_chart(found)
     low, high = found.accuracy_interval
     note = f"Method {found.method}, by {found.design}. The 95% interval is {low:.1%} to {high:.1%}."
     return titled(
@@ -96,29 +101,6 @@ def attribution_chart(table: pd.DataFrame) -> Spec:
     )
 
 
-def verification_chart(table: pd.DataFrame) -> Spec:
-    rows = table.assign(id=table["document"].astype(str)).head(100)
-    x = number("score", "share of draws won", scale={"domain": [0, 1]})
-    layers = [
-        {
-            "data": data(rows.head(1)),
-            "mark": {"type": "rect", "color": FAINT, "opacity": 0.4},
-            "encoding": {"x": x | {"field": "low"}, "x2": {"field": "high"}},
-        },
-        {
-            "data": data(rows),
-            "mark": {"type": "point", "filled": True, "size": 80, "opacity": 1},
-            "encoding": {"x": x, "y": category("id")},
-        },
-    ]
-    note = "Left of the gray band is no, right of it is yes, and inside it is undecided."
-    return titled(
-        {"width": 420, "height": 20 * len(rows) + 10, "layer": layers},
-        f"Did {table['candidate'].iloc[0]} write it?",
-        note,
-    )
-
-
 def rolling_chart(table: pd.DataFrame) -> Spec:
     shares = table.filter(regex="^p_").rename(columns=lambda name: name[2:])
     leaders = table["candidate"].value_counts().index[: len(COLORS) - 1].tolist()
@@ -134,7 +116,7 @@ def rolling_chart(table: pd.DataFrame) -> Spec:
         )
         for name in shown
     )
-    x = number("start", "words from the start", scale={"nice": False, "zero": False}, axis={"tickCount": 8})
+    x = words_axis("start")
     color = category("name", "candidate", scale=palette(shown.columns, [*COLORS[: len(leaders)], FAINT]))
     encoding = {
         "x": x,
@@ -149,6 +131,7 @@ def rolling_chart(table: pd.DataFrame) -> Spec:
             "encoding": encoding | {"color": color, "stroke": color, "tooltip": tooltip(name="candidate")},
         }
     ]
+    layers += section_layers(table.attrs["sections"], table["end"].iloc[-1])
     nobody = rows.head(len(table))[(table["verdict"] != table["candidate"]).to_numpy()]
     if len(nobody):
         layers.append(
@@ -160,8 +143,8 @@ def rolling_chart(table: pd.DataFrame) -> Spec:
         )
     note = (
         f"Each window has {table['end'].iloc[0] - table['start'].iloc[0] + 1:,} words."
-        + " A black line above marks those that fit nobody." * bool(len(nobody))
+        + " A black line above marks those where no candidate is named." * bool(len(nobody))
     )
     return titled(
-        {"width": 760, "height": 240, "layer": layers}, f"Who wrote which part of {table.attrs['document']}", note
+        {"width": WIDTH, "height": 240, "layer": layers}, f"Who wrote which part of {table.attrs['document']}", note
     )

@@ -8,6 +8,7 @@ from textkin.cli.job import Job, Shown
 from textkin.core.settings import Stage
 from textkin.core.wording import plural
 
+_CANDIDATES_SHOWN, _STATEMENTS_SHOWN = 3, 12
 LABEL = Option(["--label"], metavar="COLUMN", help="The metadata column to learn, such as author. Required.")
 METHOD = Option(
     ["--method"],
@@ -15,7 +16,11 @@ METHOD = Option(
     help="auto (the default), nearest, centroid, svm or shrunken. --metric alone means nearest.",
 )
 
-
+SECTIONS = Option(
+    ["--sections"],
+    metavar="REGEX",
+    help="Headings to mark. If not given, TEI's divisions, or lines such as CHAPTER IV.",
+)
 UNKNOWN = Option(
     ["--unknown"], metavar="SOURCE_OR_LABEL",
     help="The questioned texts: a label, ids, a file or a folder. If not given, secondary_set/ or the unlabelled.",
@@ -28,21 +33,28 @@ UNKNOWN = Option(
     LABEL,
     UNKNOWN,
     METHOD,
-    Option(["--top"], metavar="N", type=int, help="How many candidates for each text. All, if not given."),
+    Option(
+        ["--top"],
+        metavar="N",
+        type=int,
+        help="How many candidates for each text. If not given, 3 here and all in a file.",
+    ),
     required=["label"],
 )
 def attribute(job: Job, top: int | None, **options: object) -> Shown:
     """Rank the candidates for questioned texts."""
     table = job.run(tk.attribute, top=top, **options)
-    sections = []
-    for id, own in table[table["rank"] <= (top or 3)].groupby("document", sort=False):
+    sections, candidates = [], table["rank"].max()
+    for id, own in table[table["rank"] <= (top or _CANDIDATES_SHOWN)].groupby("document", sort=False):
         first = own.iloc[0]
         sections += [f"{id}: {first['verdict']}" + f" (caution: {first['caution']})" * bool(first["caution"])]
-        sections += [own[["rank", "candidate", "probability", "for", "against"]]]
+        sections += [own[["rank", "candidate", "probability", "log10_lr", "for", "against"]]]
     footer = (
         "(+) marks a word that the text uses much, (−) one that it avoids. "
-        "Probabilities assume that a candidate wrote it."
+        "Probabilities assume that a candidate wrote it; the verdict and the likelihood ratio do not."
     )
+    if not top and candidates > _CANDIDATES_SHOWN:
+        footer += f" These are the first {_CANDIDATES_SHOWN} of {candidates} candidates: --top {candidates} shows all."
     return Shown(
         table,
         plural(table["document"].nunique(), "questioned text"),
@@ -54,16 +66,26 @@ def attribute(job: Job, top: int | None, **options: object) -> Shown:
 @command(
     Stage.MEASURING,
     "novels/ --label author\nnovels/ --label author --metric cosine-delta --mfw 1000\n"
-    "train/ --label folder --test test/",
-    LABEL,
+    "train/ --label folder --test test/\nnovels/ --label author --task verification",
+    Option(["--label"], metavar="COLUMN", help="The metadata column to learn, such as author. PAN problems need none."),
+    Option(["--task"], metavar="NAME", help="attribution (the default), or verification to test verify."),
     Option(["--test"], metavar="SOURCE", help="Score these texts, in place of cross-validation."),
     METHOD,
     Option(["--folds"], metavar="N|loo", help="If not given, one work at a time up to 150 works, and 10 folds above."),
-    required=["label"],
 )
 def evaluate(job: Job, **options: object) -> Shown:
     """Measure how often a method finds the right label."""
+    from textkin.authorship.verification.evaluate import VerificationEvaluation
+
     found = job.run(tk.evaluate, **options)
+    if isinstance(found, VerificationEvaluation):
+        genuine = int(found.trials["genuine"].sum())
+        footer = (
+            f"{plural(genuine, 'trial')} of a text by the candidate, and {len(found.trials) - genuine:,} of one by "
+            f"another; "
+            "the two kinds weigh the same. AUC and c@1 are best at 1. Cllr is best at 0, and 1 means no information."
+        )
+        return Shown(found, f"by {found.design}", footer=footer)
     sections = [
         "Accuracy {:.3f} (95% interval {:.3f} to {:.3f})".format(found.accuracy, *found.accuracy_interval),
         "Macro F1 {:.3f} (95% interval {:.3f} to {:.3f})".format(found.macro_f1, *found.macro_f1_interval),
@@ -107,17 +129,38 @@ def sweep(job: Job, **options: object) -> Shown:
 
 @command(
     Stage.MEASURING,
-    "novels/ --label author --candidate Blackmore --unknown Anon",
-    LABEL,
-    Option(["--candidate"], metavar="NAME", help="The one author to test. Required."),
+    "novels/ --label author --candidate Blackmore --unknown Anon\nher-letters/ --unknown letter.txt --imposters "
+    "others/\n"
+    "problems/ --reference solved-problems/",
+    Option(["--label"], metavar="COLUMN", help="The column of authors. Without it, all the texts are the candidate's."),
+    Option(["--candidate"], metavar="NAME", help="The one author to test. The others are the imposters."),
     UNKNOWN,
-    Option(["--iterations"], metavar="N", type=int, help="Draws of words and imposters. 100 if not given."),
-    required=["label", "candidate"],
+    Option(
+        ["--imposters", "--impostors", "imposters"],
+        metavar="SOURCE_OR_LABELS",
+        help="Further texts by others, or which of the known authors to use.",
+    ),
+    Option(["--reference"], metavar="PROBLEMS", help="For PAN problems: others, as imposters and to calibrate by."),
+    Option(
+        ["--method"],
+        metavar="NAME",
+        help="auto (the default), or imposters, which a choice of terms or metric also means.",
+    ),
+    Option(["--iterations"], metavar="N", type=int, help="Draws for the imposters method. 100 if not given."),
 )
 def verify(job: Job, **options: object) -> Shown:
-    """Ask whether one candidate wrote a text, by general imposters."""
+    """Weigh the evidence that one candidate wrote a text."""
+    from textkin.core.results import method_of
+
     table = job.run(tk.verify, **options)
-    return Shown(table, f"did {table['candidate'][0]} write it?", footer="A score between low and high is undecided.")
+    has_draws = "iterations" in method_of(table).arguments
+    brief = table[["document", "verdict", "log10_lr", "strength", *["score", "low", "high"] * has_draws, "caution"]]
+    sections = [brief if table["caution"].any() else brief.drop(columns="caution")]
+    for row in table.itertuples() if len(table) <= _STATEMENTS_SHOWN else ():
+        sections.append(row.statement + f" What would help: {row.would_help}." * bool(row.would_help))
+    footer = "log10_lr is 1 where the style is 10 times as likely from the candidate, and −1 where it is from another."
+    footer += " --format csv has a sentence for each text, and what would help." * (len(table) > _STATEMENTS_SHOWN)
+    return Shown(table, f"did {table['candidate'][0]} write it?", sections=sections, footer=footer)
 
 
 @command(
@@ -128,6 +171,7 @@ def verify(job: Job, **options: object) -> Shown:
     METHOD,
     Option(["--window"], metavar="N", type=int, help="Words in a window. 2000 if not given."),
     Option(["--step"], metavar="N", type=int, help="Words between windows. A quarter of one, if not given."),
+    SECTIONS,
     required=["label"],
 )
 def rolling(job: Job, **options: object) -> Shown:
@@ -137,7 +181,29 @@ def rolling(job: Job, **options: object) -> Shown:
     stretches = runs.agg(
         start=("start", "min"), end=("end", "max"), verdict=("verdict", "first"), windows=("start", "size")
     )
+    if "section" in table:
+        stretches = stretches.join(
+            runs["section"].agg(["first", "last"]).rename(columns={"first": "from", "last": "to"})
+        )
     return Shown(table, f"{table.attrs['document']} in {plural(len(table), 'window')}", sections=[stretches])
 
 
-COMMANDS = [attribute, evaluate, verify, rolling, sweep]
+@command(
+    Stage.COUNTING,
+    "play.xml\nnovel.txt --sections '^Letter [0-9]+' -o changes.png",
+    Option(["--min-size"], metavar="X", type=float, help="The least size of a change to report. 1.2 if not given."),
+    SECTIONS,
+)
+def changepoints(job: Job, **options: object) -> Shown:
+    """Find where the style of a text changes, with no candidates."""
+    table = job.run(tk.changepoints, **options)
+    if table.empty:
+        return Shown(table, sections=["No change of style stands out. That does not show that there is one author."])
+    shown = table.replace("", None).dropna(axis=1, how="all")
+    footer = "A change of style need not be one of author."
+    if "versus_dialogue" in shown:
+        footer += " versus_dialogue is 1 for a change as large as that between the text's own dialogue and narration."
+    return Shown(table, plural(len(table), "change"), sections=[shown], footer=footer)
+
+
+COMMANDS = [attribute, evaluate, verify, rolling, changepoints, sweep]

@@ -96,6 +96,12 @@ def share(value: Any) -> float:
     return float(value)
 
 
+def amount(value: Any) -> float:
+    if not 0 <= float(value) < math.inf:
+        raise ValueError(f"takes a number from 0 up, not {value!r}.")
+    return float(value)
+
+
 def one_of(names: Collection[str], aliases: Mapping[str, str] | None = None) -> Callable[[Any], str]:
     def squeezed(name: str) -> str:
         return re.sub(r"[-_ ]", "", name.lower())

@@ -9,13 +9,14 @@ from textkin.reading.rows import TEXT_NAMES
 
 TABLE_HEADING = "textkin {command}: "
 COMMANDS = """
-    attribute check compare count dimensions distances evaluate explain groups heatmap index keywords kwic map
-    neighbors network outliers related report rolling show sweep terms tree verify
+    attribute changepoints check compare count dimensions distances evaluate explain groups heatmap index keywords kwic
+    map neighbors network outliers related report rolling show sweep terms tree verify
 """.split()  # noqa: SIM905
 # The first columns of each kind of result.
 _HEADERS = [
     header.split()
     for header in (
+        "document position p_value size",
         "document rank neighbor distance",
         "document rank neighbor score",
         "document rank candidate probability",

@@ -14,7 +14,7 @@ from textkin.counting.counts import Counts
 from textkin.counting.selection import is_selective, select
 
 LENGTHS = (500, 2000, 8000)  # in words
-TERMS_A_VIEW = 10_000
+TERMS_A_VIEW = (10_000, 30_000)  # as many as there are passages, within these limits
 _WORDS = {"keep_case": True, "punctuation": True}
 VIEWS: tuple[dict[str, Any], ...] = (
     _WORDS,
@@ -53,9 +53,10 @@ class View:
         if not self.by_term.nnz:
             return np.zeros(0, int)
         held = np.add.reduceat(inside.take(self.by_term.indices), self.by_term.indptr[:-1], dtype=np.int32)
-        least = max(2, np.partition(held, -TERMS_A_VIEW)[-TERMS_A_VIEW] if len(held) > TERMS_A_VIEW else 0)
+        most = int(np.clip(len(passages), *TERMS_A_VIEW))
+        least = max(2, np.partition(held, -most)[-most] if len(held) > most else 0)
         enough = np.flatnonzero(held >= least)
-        return np.sort(enough[np.argsort(-held[enough], kind="stable")[:TERMS_A_VIEW]])
+        return np.sort(enough[np.argsort(-held[enough], kind="stable")[:most]])
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,14 @@
 
 import warnings
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Protocol
 
 import numpy as np
 
-from textkin.authorship.calibration import calibrate
 from textkin.authorship.case import Case
-from textkin.authorship.judgment import Evidence, Judgment
+from textkin.authorship.sampling import folds
+from textkin.authorship.scorers.scorer import Contributions, HeldOut, Scorer
 from textkin.core import arrays
 from textkin.core.arrays import Array, Matrix
 from textkin.core.notices import silenced
@@ -92,7 +92,7 @@ class _Shrunken(_Linear):
 
     def __init__(self, space: Space, labels: Labels, works: Array, shrinkage: float | None = None) -> None:
         if shrinkage is None:
-            trials = [held_out(partial(_Shrunken, shrinkage=by), space, labels, works) for by in _SHRINKAGES]
+            trials = [cross_validated(partial(_Shrunken, shrinkage=by), space, labels, works) for by in _SHRINKAGES]
             shrinkage = _SHRINKAGES[int(np.argmax([(each.argmax(axis=1) == labels.codes).sum() for each in trials]))]
         centroids, sizes = arrays.dense(means(space.matrix, labels)), labels.sizes[:, None]
         overall = (sizes * centroids).sum(axis=0) / len(space)
@@ -114,36 +114,54 @@ LEARNERS: dict[str, Learner] = {
 }
 
 
-def judge(case: Case, train: Array, query: Array, calibrated: bool) -> Judgment:
-    with silenced():
-        space = fit(case.counts.take(train))
-    new, learn = space.encode(case.counts.take(query)), LEARNERS[case.method]
-    labels, codes = case.labels.take(train), np.unique(case.labels.codes[train])
-    scores = np.full((len(query), len(case.labels.names)), -np.inf)
-    if len(codes) == 1:
-        scores[:, codes] = 0
-        return Judgment(scores)
-    classifier = learn(space, labels, case.works[train])
-    scores[:, codes] = classifier.scores(new)
-    if not calibrated:
-        return Judgment(scores)
-    inner, rows = held_out(learn, space, labels, case.works[train]), np.arange(len(train))
-    usable, without_author = np.isfinite(inner[rows, labels.codes]), inner.copy()
-    without_author[rows, labels.codes] = -np.inf
-    fits = inner[usable].max(axis=1), without_author.max(axis=1)
-    calibration = calibrate(
-        inner[usable], labels.codes[usable], case.works[train][usable], fits[0], fits[1][np.isfinite(fits[1])]
-    )
-    usual = np.asarray(space.weights.mean(axis=0)).ravel()
+class Classic:
+    def __init__(self, case: Case, train: Array, rows: Array) -> None:
+        with silenced():
+            self._space = fit(case.counts.take(train))
+        self._questioned = self._space.encode(case.counts.take(rows))
+        self._place_of = {row: place for place, row in enumerate(rows.tolist())}
+        self._labels, self._codes = case.labels.take(train), np.unique(case.labels.codes[train])
+        self._width, self._works, self._learn = len(case.labels.names), case.works[train], LEARNERS[case.method]
 
-    def evidence(row: int, candidate: int, rival: int) -> Evidence:
-        support = classifier.support(new, row, *codes.searchsorted([candidate, rival]))
-        return Evidence(space.encoder.terms, support, arrays.dense_row(new.weights, row) > usual)
+    @cached_property
+    def _classifier(self) -> Classifier:
+        return self._learn(self._space, self._labels, self._works)
 
-    return Judgment(scores, calibration.probabilities(scores), scores.max(axis=1) < calibration.floor, evidence)
+    def _widened(self, scores: Array) -> Array:
+        """With a column for each of the case's labels."""
+        widened = np.full((len(scores), self._width), -np.inf)
+        widened[:, self._codes] = scores
+        return widened
+
+    def scores(self, rows: Array) -> Array:
+        if len(self._codes) == 1:
+            return self._widened(np.zeros((len(rows), 1)))
+        places = np.array([self._place_of[row] for row in rows.tolist()])
+        return self._widened(self._classifier.scores(self._questioned.take(places)))
+
+    def held_out(self) -> HeldOut:
+        scores = self._widened(cross_validated(self._learn, self._space, self._labels, self._works))
+        authors = self._codes[self._labels.codes]
+        usable = np.isfinite(scores[np.arange(len(authors)), authors])
+        return HeldOut(scores[usable], authors[usable], self._works[usable])
+
+    @cached_property
+    def _usual(self) -> Array:
+        return np.asarray(self._space.weights.mean(axis=0)).ravel()
+
+    def contributions(self, row: int, candidate: int, rival: int) -> Contributions:
+        place = self._place_of[row]
+        support = self._classifier.support(self._questioned, place, *self._codes.searchsorted([candidate, rival]))
+        is_frequent = arrays.dense_row(self._questioned.weights, place) > self._usual
+        return Contributions(self._space.encoder.terms, support, is_frequent)
 
 
-def held_out(learn: Learner, space: Space, labels: Labels, works: Array) -> Array:
+def scorers(case: Case, train: Array, rows: Array) -> tuple[list[Scorer], Array]:
+    """One serves every row."""
+    return [Classic(case, train, rows)], np.zeros(len(rows), int)
+
+
+def cross_validated(learn: Learner, space: Space, labels: Labels, works: Array) -> Array:
     """Each known row's scores from a classifier that has not seen its work."""
     scores, fold_of = (
         np.full((len(space), len(labels.names)), -np.inf),
@@ -155,12 +173,3 @@ def held_out(learn: Learner, space: Space, labels: Labels, works: Array) -> Arra
             classifier = learn(space.take(inside), labels.take(inside), works[inside])
             scores[np.ix_(outside, codes)] = classifier.scores(space.take(outside))
     return scores
-
-
-def folds(labels: Array, works: Array, count: int, seed: int) -> Array:
-    """Each row's fold. A work stays whole, and each label's works are dealt round the folds."""
-    _, firsts, which = np.unique(works, return_index=True, return_inverse=True)
-    in_order = np.argsort(firsts)  # that of the rows, which go by id
-    shuffled = np.random.default_rng(seed).permutation(in_order)
-    dealt = shuffled[np.argsort(labels[firsts[shuffled]], kind="stable")]
-    return (np.argsort(dealt) % count)[which]

@@ -39,3 +39,27 @@ def f1_interval(truth: Array, predicted: Array, works: Array, classes: int, seed
         found.append((2 * hits[due + given > 0] / (due + given)[due + given > 0]).mean())
     low, high = np.quantile(found, [0.025, 0.975])
     return float(low), float(high)
+
+
+def calibration_error(confidences: Array, is_right: Array, bins: int = 10) -> float:
+    """The expected calibration error: the gap between confidence and accuracy, over bins of confidence."""
+    which = np.minimum((confidences * bins).astype(int), bins - 1)
+    return float(np.abs(np.bincount(which, confidences - is_right)).sum() / len(confidences))
+
+
+def auc(ratios: Array, is_genuine: Array) -> float:
+    """The chance that a genuine trial scores above a stranger's. A tie counts half."""
+    strangers = np.sort(ratios[~is_genuine])
+    below = sum(strangers.searchsorted(ratios[is_genuine], side) for side in ("left", "right")) / 2
+    return float(np.mean(below) / len(strangers))
+
+
+def cllr(log10_ratios: Array, is_genuine: Array) -> float:
+    """The cost of likelihood ratios, in bits (Brümmer and du Preez 2006). Saying nothing costs 1."""
+    costs = np.log2(1 + 10.0 ** np.where(is_genuine, -log10_ratios, log10_ratios))
+    return float(costs[is_genuine].mean() + costs[~is_genuine].mean()) / 2
+
+
+def c_at_1(right: float, undecided: float) -> float:
+    """Accuracy that gives partial credit for not answering (Peñas and Rodrigo 2011). Both are shares of all trials."""
+    return right * (1 + undecided)

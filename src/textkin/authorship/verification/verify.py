@@ -1,0 +1,205 @@
+"""`verify`: did this one candidate write it?"""
+
+from dataclasses import replace
+from typing import Unpack, cast
+
+import numpy as np
+import pandas as pd
+
+from textkin.authorship.case import SOLE_CANDIDATE, Case, gather_case, require_candidates, require_questioned
+from textkin.authorship.cautions import cautions
+from textkin.authorship.description import features_of
+from textkin.authorship.style import UNUSED_SETTINGS, with_word_rules
+from textkin.authorship.verification.evidence import NO, UNDECIDED, YES
+from textkin.authorship.verification.findings import FEW_IMPOSTERS, findings, nearness
+from textkin.authorship.verification.general_imposters import general_imposters
+from textkin.authorship.verification.imposters import with_imposters, without_foreigners
+from textkin.authorship.verification.problem_files import has_problems
+from textkin.authorship.verification.problems import Docket
+from textkin.authorship.verification.trials import held_out_works
+from textkin.authorship.verification.weighing import Weighing, style_of
+from textkin.core import parsers
+from textkin.core.arrays import evenly
+from textkin.core.door import door, unused
+from textkin.core.errors import TextkinError
+from textkin.core.keywords import Keywords, Unparsed
+from textkin.core.method import Method
+from textkin.core.notices import notice
+from textkin.core.recipe import parse_as
+from textkin.core.results import labelled
+from textkin.core.settings import Stage
+from textkin.core.wording import option, plural
+from textkin.counting.count import Texts, as_counts, corpus_of
+from textkin.reading.corpus import Corpus
+from textkin.reading.documents import remarks_on
+from textkin.reading.files import recorded
+from textkin.reading.read import Readable, read_alike
+from textkin.reading.remarks import announce
+
+METHODS = parsers.one_of(["auto", "imposters"], {"general-imposters": "imposters", "impostors": "imposters"})
+_CHARTED = 150  # of the candidate's held-out texts, and of the imposters'
+
+
+@door(Stage.MEASURING)
+def verify(
+    source: Texts,
+    label: str | None = None,
+    candidate: str | None = None,
+    unknown: Texts | None = None,
+    *,
+    imposters: Texts | None = None,
+    reference: Texts | None = None,
+    method: str | None = None,
+    iterations: int | None = None,
+    **settings: Unpack[Keywords],
+) -> pd.DataFrame:
+    """How much likelier a text's style is from the candidate than from another author: `log10_lr`, and a verdict.
+
+    The verdict is "yes" from a ratio of 4, "no" up to 1/4, and otherwise "undecided", with what would help.
+
+    Args:
+        source: Anything that `count` takes, or a folder of PAN problems.
+        label: The metadata column of authors. Without it, all of the source is the candidate's.
+        candidate: The one to test. The other authors are the imposters.
+        unknown: The questioned texts, as for `attribute`.
+        imposters: Further texts by others; or the labels of those authors in the source who are to serve.
+        reference: For PAN problems: others that give the imposters, and with a truth.txt the calibration.
+        method: "auto", or "imposters" for general imposters. Naming terms, a metric or `iterations` means the latter.
+        iterations: How many draws general imposters makes. 100 if not given.
+
+    Example:
+        >>> letters = tk.read("examples/letters", metadata="examples/letters.csv")
+        >>> tk.verify(letters, "subject", "sea", "storm")["verdict"].item()
+        'undecided'
+    """
+    method = method if method is None else parse_as("method", METHODS, method)
+    if label is None and candidate is None and unknown is None:
+        if method == "imposters" or iterations is not None:
+            unused("method" if method else "iterations", why="PAN problems are weighed by the default method alone")
+        return _verify_problems(source, imposters, reference, settings)
+    if reference is not None:
+        unused(
+            "reference", why=f"it is for a folder of PAN problems, and other authors' texts are {option('imposters')}"
+        )
+    if label is not None and candidate is None:
+        raise TextkinError(f"verify needs to know whom to test. Add {option('candidate', 'NAME')}.")
+    if label is None and candidate is not None:
+        raise TextkinError(f"verify needs to know which texts are {candidate}'s. Add {option('label', 'COLUMN')}.")
+    counts = as_counts(source, settings)
+    own_terms = set(counts.recipe.values(Stage.SELECTING, Stage.WEIGHTING, Stage.MEASURING))
+    own_terms |= counts.recipe.values(Stage.COUNTING).keys() & UNUSED_SETTINGS
+    draws = method == "imposters" or (method is None and (iterations is not None or bool(own_terms)))
+    if iterations is not None and not draws:
+        unused("iterations", why=f"{option('method', 'auto')} draws nothing at random")
+    iterations = (
+        parse_as("iterations", parsers.repetitions, 100 if iterations is None else iterations) if draws else None
+    )
+    case = require_questioned(gather_case(counts, label, unknown, "nearest" if draws else "auto", {}, True))
+    name = case.labels.names[case.labels.code(SOLE_CANDIDATE if candidate is None else candidate)]
+    case, named_imposters = (case, None) if imposters is None else with_imposters(case, name, imposters)
+    case = _ready(case, name)
+    ran = features_of(case) if draws else method_of_evidence(case)
+    arguments = {"label": label, "candidate": candidate, "unknown": case.unknown, "imposters": named_imposters}
+    return _verify_case(
+        case, name, iterations, ran.finished("verify", **arguments, method=method, iterations=iterations)
+    )
+
+
+def _ready(case: Case, candidate: str) -> Case:
+    own = case.known[case.labels.codes[case.known] == case.labels.code(candidate)]
+    if not len(own):
+        raise TextkinError(f"Every text of {candidate} is questioned, so none is left to compare with. Choose another.")
+    if len(case.candidates) < 2:
+        raise TextkinError(
+            f"There are no texts by others to set against {candidate}. Give some, as {option('imposters')}."
+        )
+    require_candidates(case)
+    if style := style_of(case):
+        is_alike = style.is_in_language_of(own)
+        is_alike[own] = True
+        return without_foreigners(case, is_alike)
+    return case
+
+
+def method_of_evidence(case: Case) -> Method:
+    return with_word_rules(case.counted) if style_of(case) else features_of(replace(case, corpus=None))
+
+
+def _verify_case(case: Case, candidate: str, iterations: int | None, ran: Method) -> pd.DataFrame:
+    code, weighing, rows = case.labels.code(candidate), Weighing(case, case.known), np.arange(len(case.questioned))
+    column = int(weighing.candidates.searchsorted(code))
+    evidence = weighing.evidence(case.questioned).at(rows, np.full(len(rows), column))
+    imposters = len(weighing.candidates) - 1
+    if imposters <= FEW_IMPOSTERS:
+        notice(
+            f"With only {plural(imposters, 'imposter')}, the ratio cannot be high. Add authors of the same genre and "
+            f"period."
+        )
+    table = findings(
+        case.ids[case.questioned], [candidate] * len(rows), evidence, cautions(case, np.full(len(rows), code))
+    )
+    works = np.bincount(weighing.lineup.authors == column)
+    ran = ran.then(
+        f"{candidate}, with {plural(works[1], 'known text')}, was verified against {plural(imposters, 'imposter')} "
+        f"with {works[0]:,}.",
+        *weighing.described(),
+        summary=ran.summary or "likelihood ratios of style",
+    )
+    if iterations is not None:
+        draws = general_imposters(case, code, iterations)
+        by_band = np.select([draws.scores > draws.high, draws.scores <= draws.low], [YES, NO], UNDECIDED)
+        differ = (by_band != table["verdict"]) & (table["verdict"] != UNDECIDED)
+        table = table.assign(score=draws.scores, low=draws.low, high=draws.high)
+        table.loc[differ, ["verdict", "would_help"]] = UNDECIDED, "other terms: general imposters and the ratio differ"
+        ran = ran.then(
+            f"The score is that of general imposters, in {plural(iterations, 'draw')} of half the terms and half of "
+            f"the "
+            "imposters' texts. A verdict needed both it and the ratio."
+        ).seeded()
+    return labelled(table, ran, held_out=_held_out(weighing, column, case))
+
+
+def _held_out(weighing: Weighing, candidate: int, case: Case) -> list[tuple[bool, float, float]]:
+    """For the chart: known texts, as long as most questioned ones, with whether each is the candidate's."""
+    length = max(weighing.lineup.by_length(case.questioned), key=lambda found: len(found[1]))[0]
+    known = weighing.known[length]
+    points = [np.zeros((0, 3))]
+    for measures, works, is_candidate in held_out_works(known):
+        if is_candidate[candidate]:
+            of_candidate = measures.at(np.arange(len(works)), np.full(len(works), candidate))
+            points.append(np.column_stack([known.authors[works] == candidate, *nearness(of_candidate).values()]))
+    every = np.vstack(points)
+    every = every[np.isfinite(every).all(axis=1)]
+    shown = np.vstack([evenly(every[every[:, 0] == side], _CHARTED) for side in (0, 1)])
+    return [(bool(is_own), lead, distance) for is_own, lead, distance in shown.round(4).tolist()]
+
+
+def _verify_problems(
+    source: Texts, imposters: Texts | None, reference: Texts | None, settings: Unparsed
+) -> pd.DataFrame:
+    asked = corpus_of(source, settings, "verify")
+    if not has_problems(asked):
+        raise TextkinError(
+            f"verify needs {option('label')} and {option('candidate')}, or {option('unknown')} and "
+            f"{option('imposters')}, "
+            "or a folder of PAN problems, each with known*.txt and unknown.txt."
+        )
+    given = {name: texts for name, texts in (("reference", reference), ("imposters", imposters)) if texts is not None}
+    docket, ran = docket_of(asked, [read_alike(cast(Readable, texts), asked.recipe) for texts in given.values()], asked)
+    ran = ran.finished("verify", **{name: recorded(texts) for name, texts in given.items()})
+    evidence, method = docket.weighed()
+    names = [problem.name for problem in docket.problems]
+    table = findings(names, [SOLE_CANDIDATE] * len(names), evidence, [[]] * len(names))
+    return labelled(table, ran.then(*method, summary="likelihood ratios of style"), held_out=[])
+
+
+def docket_of(asked: Corpus, references: list[Corpus], source: Corpus) -> tuple[Docket, Method]:
+    """`source` is the one of them that the user named first."""
+    ran = with_word_rules(source.ran.using(source.recipe, Stage.COUNTING))
+    ran = ran.without(dict.fromkeys(["chunk", "drop_remainder"], "a problem's texts are judged whole"))
+    ran.require_used("verify", *Stage)
+    docket = Docket(asked, references)
+    for corpus in (asked, *references):
+        ran = ran if corpus is source else ran.beside(corpus.inputs)
+    announce(remarks_on(document for corpus in (asked, *references) for document in corpus.documents))
+    return docket, replace(ran, size=len({row for problem in docket.problems for row in problem.texts}))

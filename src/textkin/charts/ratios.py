@@ -1,0 +1,114 @@
+"""The charts of likelihood ratios."""
+
+import numpy as np
+import pandas as pd
+
+from textkin.authorship.verification.evaluate import VerificationEvaluation
+from textkin.authorship.verification.evidence import DECISIVE
+from textkin.charts.theme import (
+    FAINT,
+    FIRST,
+    INK,
+    SECOND,
+    SOFT_INK,
+    Spec,
+    category,
+    data,
+    number,
+    palette,
+    titled,
+    tooltip,
+)
+
+_MOST_TEXTS, _MOST_LABELS = 100, 15
+_RATIO = "log10 of the likelihood ratio"
+
+
+def _undecided(field: str) -> Spec:
+    reach = float(np.log10(DECISIVE))
+    return {
+        "data": data({field: [-reach], "high": [reach]}),
+        "mark": {"type": "rect", "color": FAINT, "opacity": 0.4},
+        "encoding": {"x": number(field, _RATIO), "x2": {"field": "high"}},
+    }
+
+
+def verification_chart(table: pd.DataFrame) -> Spec:
+    rows = table.assign(id=table["document"].astype(str)).head(_MOST_TEXTS)[
+        ["id", "log10_lr", "lead", "relative_distance"]
+    ]
+    reach = max(1.2, float(rows["log10_lr"].abs().max()) + 0.1)
+    points = {
+        "data": data(rows),
+        "mark": {"type": "point", "filled": True, "size": 80, "opacity": 1, "color": SECOND},
+        "encoding": {"x": number("log10_lr", _RATIO, scale={"domain": [-reach, reach]}), "y": category("id")},
+    }
+    panels = [{"width": 300, "height": 18 * len(rows) + 10, "layer": [_undecided("log10_lr"), points]}]
+    notes = ["Left of the gray band is no, right of it is yes, and inside it is undecided."]
+    if table.attrs.get("held_out") and rows["relative_distance"].notna().all():
+        panels.insert(0, _among_the_known(rows, table.attrs["held_out"], table["candidate"].iloc[0]))
+        notes.insert(
+            0, "Each known text, or a piece as long as the questioned one, was held out and measured in the same way."
+        )
+    if len(table) > len(rows):
+        notes.append(f"The first {len(rows)} of {len(table):,} texts.")
+    return titled({"hconcat": panels}, f"Did {table['candidate'].iloc[0]} write it?", *notes)
+
+
+def _among_the_known(questioned: pd.DataFrame, held_out: list[tuple[bool, float, float]], candidate: str) -> Spec:
+    kinds = ["by the imposters", f"by {candidate}", "questioned"]
+    known = pd.DataFrame(held_out, columns=["is_own", "lead", "relative_distance"])
+    rows = pd.concat(
+        [known.assign(kind=np.take(kinds, known["is_own"].astype(int)), id=""), questioned.assign(kind=kinds[2])]
+    )
+    x = number("lead", "nearer to an imposter ← lead → nearer to the candidate")
+    y = number(
+        "relative_distance",
+        "distance from the candidate's works (1 is their own)",
+        scale={"type": "log", "nice": False, "padding": 12},
+    )
+    colors, legend = palette(kinds, [SOFT_INK, FIRST, SECOND]), {"orient": "bottom"}
+    looks = {
+        "color": category("kind", scale=colors, legend=legend),
+        "shape": category("kind", scale=colors | {"range": ["cross", "circle", "diamond"]}, legend=legend),
+        "size": {"condition": {"test": "datum.id === ''", "value": 35}, "value": 130},
+    }
+    layers: list[Spec] = [
+        {"data": data({"lead": [0]}), "mark": {"type": "rule", "color": FAINT}, "encoding": {"x": x}},
+        {"data": data({"relative_distance": [1]}), "mark": {"type": "rule", "color": FAINT}, "encoding": {"y": y}},
+        {
+            "data": data(rows[["id", "kind", "lead", "relative_distance"]]),
+            "mark": {"type": "point", "filled": True, "opacity": 0.75},
+            "encoding": {"x": x, "y": y, **looks, "tooltip": tooltip(id="text", kind="kind")},
+        },
+    ]
+    if len(questioned) <= _MOST_LABELS:
+        mark = {"type": "text", "align": "left", "dx": 8, "color": INK}
+        layers.append({"data": data(questioned), "mark": mark, "encoding": {"x": x, "y": y, "text": {"field": "id"}}})
+    return {"width": 420, "height": 340, "layer": layers}
+
+
+def trials_chart(found: VerificationEvaluation) -> Spec:
+    """A Tippett plot."""
+    kinds, curves = ["by the candidate", "by another"], []
+    for kind, is_genuine in zip(kinds, (True, False), strict=True):
+        ratios = np.sort(found.trials["log10_lr"][found.trials["genuine"] == is_genuine])
+        steps = np.unique(ratios.round(2))
+        curves.append(
+            pd.DataFrame({"kind": kind, "ratio": steps, "share": 1 - ratios.round(2).searchsorted(steps) / len(ratios)})
+        )
+    kind_of_line = category("kind", "texts")
+    lines = {
+        "data": data(pd.concat(curves)),
+        "mark": {"type": "line", "interpolate": "step-before"},
+        "encoding": {
+            "x": number("ratio", _RATIO),
+            "y": number("share", "share of trials with this ratio or more", axis={"format": "%"}),
+            "color": kind_of_line,
+            "strokeDash": kind_of_line,
+        },
+    }
+    scores = f"AUC {found.auc:.2f}, c@1 {found.c_at_1:.2f}, Cllr {found.cllr:.2f}"
+    note = f"By {found.design}. {scores}. The gray band is undecided."
+    title = f"verify gives a false yes {found.false_yes:.1%} of the time, and a false no {found.false_no:.1%}"
+    return titled({"width": 480, "height": 320, "layer": [_undecided("ratio"), lines]}, title, note)
