@@ -29,7 +29,7 @@ NEEDS = {
     "attribute": "--label author --unknown Ann_0",
     "evaluate": "--label author --folds 2",
     "verify": "--label author --candidate Ann --unknown Ann_0",
-    "rolling": "--label author --unknown Ann_0 --window 100",
+    "rolling": "--label author --window 100 --unknown Ann_0",
     "sweep": "--label author --mfw 10,20 --p 0.5,1 --iterations 3",
 }
 
@@ -239,7 +239,10 @@ def test_no_flag_is_ignored(cli, corpus, name):
             without[words] = outcome(cli, name, words)
         if isinstance(without[words], str) and "Leave" in without[words]:  # what it needs is refused, so try it alone
             words = tuple(start)
-        found = outcome(cli, name, [*words, option.opts[0], *filter(None, [value])])
+        if option.opts[0] == "--unknown" in words:  # it is taken once only
+            found = outcome(cli, name, [*words[:-1], value])
+        else:
+            found = outcome(cli, name, [*words, option.opts[0], *filter(None, [value])])
         if isinstance(found, str):
             ignored += [] if option.opts[0] in found else [f"{option.opts[0]} is refused, but not by name: {found}"]
         elif found == without.get(words, found):

@@ -228,3 +228,52 @@ def test_pan_2014_in_spanish(data):
     found = tk.evaluate(data("pan14-verification/sp_articles/train"), task="verification")
     assert found.auc * found.c_at_1 > 0.65
     assert found.cllr < 0.75
+
+
+def test_imposters_with_no_names_count_as_one():
+    flat = {f"text{number}": text for number, text in enumerate(by("ABDEF").values())}
+    table = tk.verify(by("C"), unknown=QUESTIONED, imposters=flat)
+    assert table["log10_lr"][0] <= 1
+    assert table["caution"][0] == "only 1 imposter"
+
+
+@pytest.mark.parametrize("name", ["C_9", "D_9"])
+def test_the_candidate_is_not_their_own_imposter(name):
+    plain = tk.verify(by("C"), unknown=QUESTIONED, imposters=by("AB"))
+    extra = {name: KNOWN["C_0"] if name == "D_9" else written("C", 5)}
+    assert_allclose(
+        tk.verify(by("C"), unknown=QUESTIONED, imposters=by("AB") | extra)["lead"], plain["lead"], atol=1e-3
+    )
+
+
+def test_an_excerpt_of_a_known_text_proves_nothing():
+    (row,) = tk.verify(KNOWN, "author", "C", {"x": f"{KNOWN['C_1'][:2400]} {written('C', 9, 500)}"}).itertuples()
+    assert (row.verdict, row.log10_lr) == ("undecided", 0)
+    assert "overlaps C_1" in row.caution
+
+
+def test_no_yes_while_an_imposter_is_nearer():
+    twin = {f"T_{work}": written("C", 20 + work) for work in range(4)}
+    table = tk.verify(KNOWN | twin, "author", "C", {str(seed): written("C", seed) for seed in range(30, 40)})
+    assert (table["lead"] < 0).any()
+    assert (table["log10_lr"][table["lead"] < 0] <= 0).all()
+
+
+def test_several_values_for_one_flag_are_refused(folder, cli):
+    known = folder({f"{id}.txt": text for id, text in KNOWN.items()})
+    new = folder({"a.txt": written("C", 8), "b.txt": written("C", 9)}, "new")
+    start = ["verify", known, "--label", "author", "--candidate", "C", "--unknown"]
+    assert "--unknown takes one value" in cli(*start, new / "a.txt", new / "b.txt").err
+    assert "--unknown takes one value" in cli(*start, new / "a.txt", "--unknown", new / "b.txt").err
+    assert len(cli(*start, new / "*.txt", "--format", "csv").rows) == 2
+    assert "'Bee'" in cli(*start, new, "--imposters", "A,Bee").err
+
+
+def test_error_rates_for_each_candidate():
+    found = tk.evaluate(KNOWN, "author", task="verification")
+    assert found.candidates["own_texts"].tolist() == [4] * 6
+    assert found.candidates["true_yes"].sum() == (found.trials["verdict"] == "yes").sum()
+
+
+def test_the_chart_of_general_imposters_has_its_score():
+    assert b"share of draws won" in tk.chart(tk.verify(KNOWN, "author", "C", QUESTIONED, iterations=5)).render("svg")

@@ -35,7 +35,7 @@ METHODS = parsers.one_of(
     ["auto", "nearest", "centroid", "svm", "shrunken"],
     {"knn": "nearest", "nn": "nearest", "nsc": "shrunken", "ridge": "auto"},
 )
-SOLE_CANDIDATE = "the candidate"
+SOLE_CANDIDATE, UNNAMED = "the candidate", "the unnamed author of "
 STYLO_QUESTIONED = "secondary_set"
 
 
@@ -50,6 +50,7 @@ class Case:
     method: str
     counted: Method  # up to the counts
     unknown: object  # as a recipe records it
+    unnamed: int = 0  # imposters' texts that have no label, each of which is given one of its own
     cache: dict[Any, Any] = field(default_factory=dict)  # what the folds share
 
     @property
@@ -127,7 +128,7 @@ def with_texts(case: Case, other: Counts, labels: Array) -> Case:
 
 def require_candidates(case: Case) -> None:
     names, title = [case.labels.names[code] for code in case.candidates], case.labels.title
-    _require_distinct(names, title)
+    _require_distinct([name for name in names if not name.startswith(UNNAMED)], title)
     if len(names) < 2:
         raise TextkinError(
             f"At least two candidates are needed, and {title} has {listing(names) or 'none'}. Add texts by others."
@@ -204,6 +205,9 @@ def chosen_rows(counts: Counts, labels: Labels, unknown: Texts | None) -> Array 
         return None
     if all(find_name(name, labels.names) for name in names):
         return np.isin(labels.codes, [labels.code(name) for name in names])
+    if isinstance(unknown, str) and any(find_name(name, labels.names) for name in names) and not is_source(unknown):
+        for name in names:
+            labels.code(name)  # which names the one that is mistyped
     texts = pd.Index(metadata["parent"].unique()) if counts.recipe.chunk else metadata.index
     if is_source(unknown) if isinstance(unknown, str) else not texts.isin(names).any():  # then they are other texts
         return None

@@ -88,8 +88,8 @@ def changepoints(
     announce(remarks_on(corpus.documents))
     if len(short) == len(corpus):
         raise TextkinError(
-            f"To show a change, a text needs {SHORTEST_TEXT:,} words, and {listing(short)} has fewer. Give a longer "
-            f"one."
+            f"To show a change, a text needs {SHORTEST_TEXT:,} words, and {listing(short)} has fewer. "
+            "Give a longer one."
         )
     if short:
         notice(f"Left out {plural(len(short), 'text')} of under {SHORTEST_TEXT:,} words: {listing(short)}.")
@@ -133,13 +133,21 @@ def _changes(
         word = int(course.edges[cut])
         begins = " ".join(text[slice(*offsets.take([word, word + _WORDS_QUOTED], mode="clip"))].decode().split())
         changes.append(
-            Change(word + 1, p_value, size, whole / dialogue, _reading(size), section_at(sections, word + 1), begins)
+            Change(
+                word + 1,
+                p_value,
+                size,
+                max(whole, 0) / dialogue,
+                _reading(size),
+                section_at(sections, word + 1),
+                begins,
+            )
         )
     return changes, _trace(course, products, sections)
 
 
 def _reading(size: float) -> str:
-    return "as large as between two authors" if size >= TWO_HANDS else "as within one author"
+    return "as large as between two authors" if size >= TWO_HANDS else "one author could vary this much"
 
 
 def _trace(course: Course, products: Array, sections: list[Section]) -> Trace:

@@ -15,8 +15,10 @@ from textkin.authorship.sampling import members
 from textkin.core.arrays import Array, Matrix, evenly
 from textkin.core.blocks import map_blocks, slices
 from textkin.core.method import Method
+from textkin.core.notices import notice
 from textkin.core.recipe import Recipe
 from textkin.core.settings import Counting, Stage, names_of
+from textkin.core.wording import option
 from textkin.counting.function_words import function_words
 from textkin.counting.wordlists import with_spelling
 from textkin.reading.batches import map_texts
@@ -105,6 +107,11 @@ class Style:
         self.is_function_word = self._is_listed[:, np.isin(self._codes, self.languages)].any(axis=1)
         if not self.languages:
             self.is_function_word = self._commonest(known)
+            if recipe.language in self._codes:
+                notice(
+                    f"The texts do not look like {option('language', recipe.language)}, so its function words are not "
+                    f"used."
+                )
 
     def language_of(self, rows: Array) -> str | None:
         """The code of the list of function words that fits these rows best, if one fits."""

@@ -49,11 +49,15 @@ def decide(case: Case, scores: Array, probabilities: Array) -> Decision:
     found = features(of_firsts.unbounded, probabilities[rows, labels], len(weighing.candidates))
     log_odds = sum(weight * found[name] for name, weight in OPEN_SET.items())
     is_named = (log_odds > 0) & (probabilities[rows, labels] > 0.5) & (of_firsts.verdicts != NO)
-    is_nobody = (log_odds < 0) & (evidence.unbounded.max(axis=1) < weighing.low_genuine_ratios(case.questioned, _RARE))
+    is_nobody = (log_odds < -np.log(2)) & (
+        evidence.unbounded.max(axis=1) < weighing.low_genuine_ratios(case.questioned, _RARE)
+    )
     names = np.array(case.labels.names, object)[labels]
     verdicts = np.select([of_firsts.is_doubted, is_named, is_nobody], [UNDECIDED, names, NOBODY], UNDECIDED)
     ratios = np.full(scores.shape, np.nan)
     ratios[:, weighing.candidates] = evidence.log10_ratios
     doubts = [[doubt.caution for doubt in of_firsts.doubts if doubt.applies[row]][:1] for row in rows]
+    for row in np.flatnonzero((verdicts == names) & (of_firsts.log10_ratios < np.log10(2))):
+        doubts[row].append("named for its lead over the other candidates; style alone does not rule out a stranger")
     rule = "The first candidate was named only where that ratio and their lead made them likelier than a stranger."
     return Decision(verdicts, ratios, doubts, [*weighing.described(), rule])

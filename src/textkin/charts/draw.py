@@ -22,7 +22,7 @@ _OF_TABLES: dict[str, tuple[Callable[[pd.DataFrame], Spec], str]] = {
     "distances": (spreads.distances_chart, ""),
     "sweep": (verdicts.sweep_chart, "mfw metric p f1 f1_se"),
     "attribute": (verdicts.attribution_chart, "document rank candidate probability verdict"),
-    "verify": (ratios.verification_chart, "document candidate log10_lr lead relative_distance"),
+    "verify": (ratios.verification_chart, "document candidate score low high log10_lr lead relative_distance"),
     "changepoints": (changes.changes_chart, "document position size p_value reading"),
     "rolling": (verdicts.rolling_chart, "start end candidate verdict"),
 }

@@ -19,8 +19,10 @@ from textkin.charts.theme import (
     titled,
     tooltip,
 )
+from textkin.core.wording import printable
 
 _MOST_TEXTS, _MOST_LABELS = 100, 15
+_POINT = {"type": "point", "filled": True, "size": 80, "opacity": 1, "color": SECOND}
 _RATIO = "log10 of the likelihood ratio"
 
 
@@ -40,11 +42,14 @@ def verification_chart(table: pd.DataFrame) -> Spec:
     reach = max(1.2, float(rows["log10_lr"].abs().max()) + 0.1)
     points = {
         "data": data(rows),
-        "mark": {"type": "point", "filled": True, "size": 80, "opacity": 1, "color": SECOND},
+        "mark": _POINT,
         "encoding": {"x": number("log10_lr", _RATIO, scale={"domain": [-reach, reach]}), "y": category("id")},
     }
     panels = [{"width": 300, "height": 18 * len(rows) + 10, "layer": [_undecided("log10_lr"), points]}]
     notes = ["Left of the gray band is no, right of it is yes, and inside it is undecided."]
+    if table.attrs["has_draws"]:
+        panels.append(_draws(table.head(_MOST_TEXTS)))
+        notes = ["A yes lies right of both gray bands, and a no left of both. Anything else is undecided."]
     if table.attrs.get("held_out") and rows["relative_distance"].notna().all():
         panels.insert(0, _among_the_known(rows, table.attrs["held_out"], table["candidate"].iloc[0]))
         notes.insert(
@@ -53,6 +58,18 @@ def verification_chart(table: pd.DataFrame) -> Spec:
     if len(table) > len(rows):
         notes.append(f"The first {len(rows)} of {len(table):,} texts.")
     return titled({"hconcat": panels}, f"Did {table['candidate'].iloc[0]} write it?", *notes)
+
+
+def _draws(table: pd.DataFrame) -> Spec:
+    rows = data(table[["score", "low", "high"]].assign(id=table["document"].astype(str)))
+    x = number("score", "general imposters: share of draws won", scale={"domain": [0, 1]})
+    band = {
+        "data": data(table[["low", "high"]].head(1)),
+        "mark": {"type": "rect", "color": FAINT, "opacity": 0.4},
+        "encoding": {"x": x | {"field": "low"}, "x2": {"field": "high"}},
+    }
+    points = {"data": rows, "mark": _POINT, "encoding": {"x": x, "y": category("id")}}
+    return {"width": 220, "height": 18 * len(table) + 10, "layer": [band, points]}
 
 
 def _among_the_known(questioned: pd.DataFrame, held_out: list[tuple[bool, float, float]], candidate: str) -> Spec:
@@ -67,7 +84,10 @@ def _among_the_known(questioned: pd.DataFrame, held_out: list[tuple[bool, float,
         "distance from the candidate's works (1 is their own)",
         scale={"type": "log", "nice": False, "padding": 12},
     )
-    colors, legend = palette(kinds, [SOFT_INK, FIRST, SECOND]), {"orient": "bottom"}
+    colors, legend = (
+        palette(kinds, [SOFT_INK, FIRST, SECOND]),
+        {"orient": "bottom", "values": [printable(kind) for kind in rows["kind"].unique()]},
+    )
     looks = {
         "color": category("kind", scale=colors, legend=legend),
         "shape": category("kind", scale=colors | {"range": ["cross", "circle", "diamond"]}, legend=legend),

@@ -3,7 +3,9 @@
 import pandas as pd
 
 from textkin.authorship.evaluate import Evaluation
+from textkin.authorship.verdicts import NOBODY
 from textkin.authorship.verification.evaluate import VerificationEvaluation
+from textkin.authorship.verification.evidence import UNDECIDED
 from textkin.charts.bars import bars, panels_chart
 from textkin.charts.changes import WIDTH, section_layers, words_axis
 from textkin.charts.matrices import matrix
@@ -132,19 +134,12 @@ def rolling_chart(table: pd.DataFrame) -> Spec:
         }
     ]
     layers += section_layers(table.attrs["sections"], table["end"].iloc[-1])
-    nobody = rows.head(len(table))[(table["verdict"] != table["candidate"]).to_numpy()]
-    if len(nobody):
-        layers.append(
-            {
-                "data": data(nobody),
-                "mark": {"type": "rule", "color": INK, "strokeWidth": 4, "y": -5},
-                "encoding": {"x": x, "x2": {"field": "end"}},
-            }
-        )
-    note = (
-        f"Each window has {table['end'].iloc[0] - table['start'].iloc[0] + 1:,} words."
-        + " A black line above marks those where no candidate is named." * bool(len(nobody))
-    )
+    note = f"Each window has {table['end'].iloc[0] - table['start'].iloc[0] + 1:,} words."
+    for verdict, shade, look in ((NOBODY, INK, "black"), (UNDECIDED, FAINT, "gray")):
+        if len(windows := rows.head(len(table))[(table["verdict"] == verdict).to_numpy()]):
+            mark = {"type": "rule", "color": shade, "strokeWidth": 4, "y": -5}
+            layers.append({"data": data(windows), "mark": mark, "encoding": {"x": x, "x2": {"field": "end"}}})
+            note += f' A {look} line above marks "{verdict}".'
     return titled(
         {"width": WIDTH, "height": 240, "layer": layers}, f"Who wrote which part of {table.attrs['document']}", note
     )

@@ -79,13 +79,14 @@ def evaluate(job: Job, **options: object) -> Shown:
 
     found = job.run(tk.evaluate, **options)
     if isinstance(found, VerificationEvaluation):
+        parts = [table for table in (found.table, found.candidates) if table is not None]
         genuine = int(found.trials["genuine"].sum())
         footer = (
             f"{plural(genuine, 'trial')} of a text by the candidate, and {len(found.trials) - genuine:,} of one by "
-            f"another; "
-            "the two kinds weigh the same. AUC and c@1 are best at 1. Cllr is best at 0, and 1 means no information."
+            "another; the two kinds weigh the same. "
+            "AUC and c@1 are best at 1. Cllr is best at 0, and 1 means no information."
         )
-        return Shown(found, f"by {found.design}", footer=footer)
+        return Shown(found, f"by {found.design}", sections=parts, footer=footer)
     sections = [
         "Accuracy {:.3f} (95% interval {:.3f} to {:.3f})".format(found.accuracy, *found.accuracy_interval),
         "Macro F1 {:.3f} (95% interval {:.3f} to {:.3f})".format(found.macro_f1, *found.macro_f1_interval),
@@ -129,8 +130,8 @@ def sweep(job: Job, **options: object) -> Shown:
 
 @command(
     Stage.MEASURING,
-    "novels/ --label author --candidate Blackmore --unknown Anon\nher-letters/ --unknown letter.txt --imposters "
-    "others/\n"
+    "novels/ --label author --candidate Blackmore --unknown Anon\n"
+    "her-letters/ --unknown letter.txt --imposters others/\n"
     "problems/ --reference solved-problems/",
     Option(["--label"], metavar="COLUMN", help="The column of authors. Without it, all the texts are the candidate's."),
     Option(["--candidate"], metavar="NAME", help="The one author to test. The others are the imposters."),
@@ -150,14 +151,13 @@ def sweep(job: Job, **options: object) -> Shown:
 )
 def verify(job: Job, **options: object) -> Shown:
     """Weigh the evidence that one candidate wrote a text."""
-    from textkin.core.results import method_of
-
     table = job.run(tk.verify, **options)
-    has_draws = "iterations" in method_of(table).arguments
+    has_draws = table.attrs["has_draws"]
     brief = table[["document", "verdict", "log10_lr", "strength", *["score", "low", "high"] * has_draws, "caution"]]
     sections = [brief if table["caution"].any() else brief.drop(columns="caution")]
     for row in table.itertuples() if len(table) <= _STATEMENTS_SHOWN else ():
         sections.append(row.statement + f" What would help: {row.would_help}." * bool(row.would_help))
+    sections += ["", f"Methods: {tk.methods(table)}", ""]
     footer = "log10_lr is 1 where the style is 10 times as likely from the candidate, and −1 where it is from another."
     footer += " --format csv has a sentence for each text, and what would help." * (len(table) > _STATEMENTS_SHOWN)
     return Shown(table, f"did {table['candidate'][0]} write it?", sections=sections, footer=footer)

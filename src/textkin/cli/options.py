@@ -1,14 +1,18 @@
 """The flags that commands share, made from the recipe's settings."""
 
+import os
 from collections.abc import Collection
 from itertools import groupby
 from typing import Any
 
 import click
 
+from textkin.core.errors import TextkinError
 from textkin.core.settings import SETTINGS, Stage
 from textkin.core.wording import flag
 from textkin.writing.formats import FORMATS
+
+_NAMING_TEXTS = ("--unknown", "--imposters", "--impostors", "--test", "--reference")
 
 
 class GroupedOption(click.Option):
@@ -20,11 +24,32 @@ class GroupedOption(click.Option):
 class GroupedCommand(click.Command):
     """Lists its own options first, then the shared ones under their headings."""
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _require_one_value(args)
+        return super().parse_args(ctx, args)
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = [each for each in self.params if isinstance(each, click.Option) and not each.hidden]
         for group, members in groupby(options, lambda option: getattr(option, "group", "Options")):
             with formatter.section(group):
                 formatter.write_dl([record for each in members if (record := each.get_help_record(ctx))])
+
+
+def _require_one_value(words: list[str]) -> None:
+    """Of several, all but one would be dropped; and the further files of a wildcard would pass for known texts."""
+    for name in _NAMING_TEXTS:
+        places = [place for place, word in enumerate(words) if word.partition("=")[0] == name]
+        files = words[places[0] + 1 : places[0] + 3] if places else []
+        are_siblings = (
+            all(map(os.path.isfile, files))
+            and len({(os.path.dirname(each), os.path.splitext(each)[1]) for each in files}) == 1
+        )
+        follows_the_source = len(files) == 2 and not words[0].startswith("-")
+        if len(places) > 1 or (follows_the_source and are_siblings):
+            raise TextkinError(
+                f"{name} takes one value. For several files, give their folder, or a pattern in quotes: {name} "
+                f"'folder/*.txt'"
+            )
 
 
 def shared_options(last: Stage, own: Collection[str | None]) -> list[click.Parameter]:

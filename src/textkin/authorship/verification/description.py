@@ -5,6 +5,8 @@ from textkin.authorship.verification.evidence import strength
 from textkin.core.languages import LANGUAGES
 from textkin.core.wording import listing, plural
 
+OF_WEIGHTS = "The ratios rest on these weighted terms in place of style, though the standard calibration is of style."
+
 
 def of_style(styles: list[Style]) -> str:
     languages = sorted({LANGUAGES[code].title() for style in styles for code in style.languages})

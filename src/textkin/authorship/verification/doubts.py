@@ -11,7 +11,7 @@ from textkin.core.arrays import Array
 FEWEST_WORDS = 50
 # Differences of logarithms. Where all texts are of one kind, about 1 genuine trial in 100 exceeds each.
 _TEXT_UNLIKE, _IMPOSTERS_UNLIKE_OWN, _IMPOSTERS_APART = 0.5, 1.5, 0.9
-_LEAST_DEVIATION = 0.15
+_FARTHEST_OWN, _LEAST_DEVIATION = 0.9, 0.15
 
 
 class Doubt(NamedTuple):
@@ -55,11 +55,17 @@ def beyond_own_works(measures: Measures, log10_ratios: Array) -> Doubt:
         * np.maximum(measures.own_distance_deviation, _LEAST_DEVIATION)
     )
     return Doubt(
-        (log10_ratios > 0) & (measures.distance > measures.own_distance + reach),
+        (log10_ratios > 0) & (measures.distance > measures.own_distance + np.minimum(reach, _FARTHEST_OWN)),
         "the text resembles the candidate's works, but less than they do each other, as an imitation or another "
         "genre might",
         "imposters who resemble the candidate more",
     )
+
+
+def nearer_imposter(measures: Measures, log10_ratios: Array) -> Doubt:
+    """Only where the imposters are known to be other people. Those of PAN problems may include the candidate."""
+    is_behind = (log10_ratios > 0) & (measures.likeness < measures.rival)
+    return Doubt(is_behind, "the text resembles the candidate, but another author more", "a test of that author")
 
 
 def language_doubts(text: Array, imposters: Array) -> list[Doubt]:

@@ -11,7 +11,8 @@ from textkin.authorship.case import Case, build_case
 from textkin.authorship.performance import auc, c_at_1, cllr
 from textkin.authorship.verification.evidence import NO, UNDECIDED, YES
 from textkin.authorship.verification.problem_files import has_problems
-from textkin.authorship.verification.verify import docket_of, method_of_evidence
+from textkin.authorship.verification.verify import method_of_evidence
+from textkin.authorship.verification.verify_problems import docket_of
 from textkin.authorship.verification.weighing import Weighing
 from textkin.core.arrays import Array
 from textkin.core.blocks import tracked
@@ -34,6 +35,7 @@ class VerificationEvaluation(Study):
     table: pd.DataFrame  # measure, value
     design: str
     trials: pd.DataFrame  # document, candidate, genuine, log10_lr, verdict
+    candidates: pd.DataFrame | None  # the verdicts for each, which may differ much
     auc: float
     c_at_1: float
     cllr: float
@@ -108,23 +110,37 @@ def evaluate_problems(
 
 def _scored(trials: pd.DataFrame, design: str, ran: Method) -> VerificationEvaluation:
     """The two kinds of trial weigh the same, as in PAN's collections."""
-    ratios, is_genuine, verdicts = (trials[name].to_numpy() for name in ("log10_lr", "genuine", "verdict"))
+    ratios, is_genuine = trials["log10_lr"].to_numpy(), trials["genuine"].to_numpy()
     if is_genuine.all() or not is_genuine.any():
         raise TextkinError(
             "Verification is tested on texts by their candidate and on texts by others, and only one kind is here. "
             "Add more texts of each author."
         )
-    false_yes, false_no = float((verdicts[~is_genuine] == YES).mean()), float((verdicts[is_genuine] == NO).mean())
-    undecided = float(np.mean([(verdicts[side] == UNDECIDED).mean() for side in (is_genuine, ~is_genuine)]))
+    rates = _rates(trials)
+    right = 1 - rates["undecided"] - (rates["false_yes"] + rates["false_no"]) / 2
     measures = {
         "auc": auc(ratios, is_genuine),
-        "c_at_1": c_at_1(1 - undecided - (false_yes + false_no) / 2, undecided),
+        "c_at_1": c_at_1(right, rates["undecided"]),
         "cllr": cllr(ratios, is_genuine),
-        "false_yes": false_yes,
-        "false_no": false_no,
-        "undecided": undecided,
-    }
+    } | rates
+    each = trials.groupby("candidate") if "candidate" in trials else ()
+    candidates = pd.DataFrame([{"candidate": name} | _counts(own) for name, own in each]) if each else None
     table = pd.DataFrame({"measure": list(measures), "value": list(measures.values())})
     return VerificationEvaluation(
-        ran.then(summary="verification"), table, design, trials, notices=noticed(), **measures
+        ran.then(summary="verification"), table, design, trials, candidates, notices=noticed(), **measures
     )
+
+
+def _rates(trials: pd.DataFrame) -> dict[str, float]:
+    genuine, strangers = trials["verdict"][trials["genuine"]], trials["verdict"][~trials["genuine"]]
+    return {
+        "false_yes": float((strangers == YES).mean()),
+        "false_no": float((genuine == NO).mean()),
+        "undecided": float((genuine == UNDECIDED).mean() + (strangers == UNDECIDED).mean()) / 2,
+    }
+
+
+def _counts(trials: pd.DataFrame) -> dict[str, int]:
+    genuine, strangers = trials["verdict"][trials["genuine"]].tolist(), trials["verdict"][~trials["genuine"]].tolist()
+    own = {"own_texts": len(genuine), "true_yes": genuine.count(YES), "false_no": genuine.count(NO)}
+    return own | {"other_texts": len(strangers), "true_no": strangers.count(NO), "false_yes": strangers.count(YES)}

@@ -51,9 +51,10 @@ class Evidence:
             self.measures.at(*index), self.unbounded[index], self.lowest[index], self.highest[index], doubts
         )
 
-    def doubting(self, doubts: list[Doubt]) -> "Evidence":
+    def doubting(self, doubts: list[Doubt], last: bool = False) -> "Evidence":
+        """Of several doubts about one text, the first is told."""
         shaped = [doubt._replace(applies=np.broadcast_to(doubt.applies, self.unbounded.shape)) for doubt in doubts]
-        return replace(self, doubts=[*shaped, *self.doubts])
+        return replace(self, doubts=[*self.doubts, *shaped] if last else [*shaped, *self.doubts])
 
     @property
     def is_doubted(self) -> Array:

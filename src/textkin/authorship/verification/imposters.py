@@ -4,7 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from textkin.authorship.case import Case, chosen_rows, labels_in, other_texts, with_known, with_texts
+from textkin.authorship.case import (
+    SOLE_CANDIDATE,
+    UNNAMED,
+    Case,
+    chosen_rows,
+    labels_in,
+    other_texts,
+    with_known,
+    with_texts,
+)
 from textkin.core.arrays import Array
 from textkin.core.notices import notice
 from textkin.core.wording import listing, plural
@@ -22,19 +31,34 @@ def with_imposters(case: Case, candidate: str, imposters: Texts) -> tuple[Case, 
     other = other_texts(imposters, case.counts, "imposter's text")
     texts = other.metadata["parent"] if other.recipe.chunk else other.metadata.index
     authors = labels_in(other, case.labels.title)
-    is_unlabelled = np.array([author is None for author in authors])
-    if is_unlabelled.any():
-        count = plural(texts[is_unlabelled].nunique(), "imposter's text")
+    is_unnamed = np.array([author is None for author in authors])
+    if unnamed := texts[is_unnamed].nunique():
         notice(
-            f"With no {case.labels.title}, {count} count as an author each. If some share one, the ratio may be too "
-            f"high."
+            f"With no {case.labels.title}, {plural(unnamed, 'text')} of the imposters may be by one person, and count "
+            "as one. Name the files Author_Title, or label them, for stronger evidence."
         )
-    authors = np.where(is_unlabelled, [f"the author of {id}" for id in texts], authors)
-    is_candidates = np.array([folded(author) == folded(candidate) for author in authors])
+    authors = np.where(is_unnamed, [f"{UNNAMED}{id}" for id in texts], authors)
+    own_names = {folded(name) for name in (candidate, *(names_of_known(case) if candidate == SOLE_CANDIDATE else ()))}
+    is_candidates = np.array([folded(author) in own_names for author in authors])
     if is_candidates.any():
         notice(f"Left out of the imposters, being by {candidate}: {listing(texts[is_candidates].unique())}.")
-    added = len(case.counts) + np.flatnonzero(~is_candidates)
-    return with_known(with_texts(case, other, authors), np.append(case.known, added)), recorded(imposters)
+    known = np.append(case.known, len(case.counts) + np.flatnonzero(~is_candidates))
+    return replace(with_known(with_texts(case, other, authors), known), unnamed=unnamed), recorded(imposters)
+
+
+def names_of_known(case: Case) -> list[str]:
+    """The authors that the known texts' own names or headers give."""
+    return sorted(set(filter(None, labels_in(case.counts.take(case.known), "author"))))
+
+
+def without_copies(case: Case, own: Array, runs: list[Array]) -> Case:
+    """Without the imposters' texts that are the candidate's own, word for word."""
+    texts = {runs[row].tobytes() for row in own}
+    copies = [row for row in np.setdiff1d(case.known, own) if runs[row].tobytes() in texts]
+    if not copies:
+        return case
+    notice(f"Left out of the imposters, being copies of the candidate's texts: {listing(case.ids[copies])}.")
+    return with_known(case, np.setdiff1d(case.known, copies))
 
 
 def without_foreigners(case: Case, is_alike: Array) -> Case:

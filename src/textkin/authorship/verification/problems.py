@@ -90,14 +90,16 @@ class Docket:
         )
         answers = [problem.answer for court in courts if court.is_calibrated for problem in court.solved]
         if not answers:
-            notice(
-                f"The standard calibration was used alone. To adjust it to texts like these, give "
-                f"{option('reference')} with a truth.txt."
+            why = (
+                f"give {_FOLDS} solved problems in their language, of both kinds"
+                if self.solved
+                else f"give {option('reference')} with a truth.txt"
             )
+            notice(f"The standard calibration was used alone. To adjust it to texts like these, {why}.")
         imposters = plural(len({row for court in courts for row in court.imposters.tolist()}), "text")
         return evidence, [
-            f"{plural(len(self.problems), 'problem')} of verification had {imposters} as imposters, but never their "
-            f"own.",
+            f"{plural(len(self.problems), 'problem')} of verification had {imposters} as imposters.",
+            "A problem's own texts and answer were left out of its imposters and its calibration.",
             description.of_style([court.style for court in courts]),
             description.of_calibration(answers.count(True), answers.count(False)),
         ]

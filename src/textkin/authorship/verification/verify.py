@@ -1,40 +1,35 @@
 """`verify`: did this one candidate write it?"""
 
 from dataclasses import replace
-from typing import Unpack, cast
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
 from textkin.authorship.case import SOLE_CANDIDATE, Case, gather_case, require_candidates, require_questioned
-from textkin.authorship.cautions import cautions
+from textkin.authorship.cautions import cautions, repeats
 from textkin.authorship.description import features_of
 from textkin.authorship.style import UNUSED_SETTINGS, with_word_rules
+from textkin.authorship.verification.doubts import Doubt
 from textkin.authorship.verification.evidence import NO, UNDECIDED, YES
 from textkin.authorship.verification.findings import FEW_IMPOSTERS, findings, nearness
-from textkin.authorship.verification.general_imposters import general_imposters
-from textkin.authorship.verification.imposters import with_imposters, without_foreigners
-from textkin.authorship.verification.problem_files import has_problems
-from textkin.authorship.verification.problems import Docket
+from textkin.authorship.verification.general_imposters import Draws, general_imposters
+from textkin.authorship.verification.imposters import names_of_known, with_imposters, without_copies, without_foreigners
 from textkin.authorship.verification.trials import held_out_works
+from textkin.authorship.verification.verify_problems import verify_problems
 from textkin.authorship.verification.weighing import Weighing, style_of
 from textkin.core import parsers
 from textkin.core.arrays import evenly
 from textkin.core.door import door, unused
 from textkin.core.errors import TextkinError
-from textkin.core.keywords import Keywords, Unparsed
+from textkin.core.keywords import Keywords
 from textkin.core.method import Method
 from textkin.core.notices import notice
 from textkin.core.recipe import parse_as
 from textkin.core.results import labelled
 from textkin.core.settings import Stage
-from textkin.core.wording import option, plural
-from textkin.counting.count import Texts, as_counts, corpus_of
-from textkin.reading.corpus import Corpus
-from textkin.reading.documents import remarks_on
-from textkin.reading.files import recorded
-from textkin.reading.read import Readable, read_alike
-from textkin.reading.remarks import announce
+from textkin.core.wording import listing, option, plural
+from textkin.counting.count import Texts, as_counts
 
 METHODS = parsers.one_of(["auto", "imposters"], {"general-imposters": "imposters", "impostors": "imposters"})
 _CHARTED = 150  # of the candidate's held-out texts, and of the imposters'
@@ -76,7 +71,7 @@ def verify(
     if label is None and candidate is None and unknown is None:
         if method == "imposters" or iterations is not None:
             unused("method" if method else "iterations", why="PAN problems are weighed by the default method alone")
-        return _verify_problems(source, imposters, reference, settings)
+        return verify_problems(source, imposters, reference, settings)
     if reference is not None:
         unused(
             "reference", why=f"it is for a folder of PAN problems, and other authors' texts are {option('imposters')}"
@@ -96,6 +91,11 @@ def verify(
     )
     case = require_questioned(gather_case(counts, label, unknown, "nearest" if draws else "auto", {}, True))
     name = case.labels.names[case.labels.code(SOLE_CANDIDATE if candidate is None else candidate)]
+    if label is None and len(names := names_of_known(case)) > 1:
+        notice(
+            f"All the known texts are taken for one person's, though they name {listing(names)}. If they are not, "
+            f"give {option('label', 'author')}."
+        )
     case, named_imposters = (case, None) if imposters is None else with_imposters(case, name, imposters)
     case = _ready(case, name)
     ran = features_of(case) if draws else method_of_evidence(case)
@@ -109,15 +109,15 @@ def _ready(case: Case, candidate: str) -> Case:
     own = case.known[case.labels.codes[case.known] == case.labels.code(candidate)]
     if not len(own):
         raise TextkinError(f"Every text of {candidate} is questioned, so none is left to compare with. Choose another.")
+    if style := style_of(case):
+        is_alike = style.is_in_language_of(own)
+        is_alike[own] = True
+        case = without_foreigners(without_copies(case, own, style.tokens.runs), is_alike)
     if len(case.candidates) < 2:
         raise TextkinError(
             f"There are no texts by others to set against {candidate}. Give some, as {option('imposters')}."
         )
     require_candidates(case)
-    if style := style_of(case):
-        is_alike = style.is_in_language_of(own)
-        is_alike[own] = True
-        return without_foreigners(case, is_alike)
     return case
 
 
@@ -129,34 +129,42 @@ def _verify_case(case: Case, candidate: str, iterations: int | None, ran: Method
     code, weighing, rows = case.labels.code(candidate), Weighing(case, case.known), np.arange(len(case.questioned))
     column = int(weighing.candidates.searchsorted(code))
     evidence = weighing.evidence(case.questioned).at(rows, np.full(len(rows), column))
-    imposters = len(weighing.candidates) - 1
+    is_repeat = np.isin(rows, list(repeats(case)))
+    evidence = evidence.doubting([Doubt(is_repeat, "much of it is in a known text", "leaving that known text out")])
+    imposters = int(evidence.measures.imposters[0])
     if imposters <= FEW_IMPOSTERS:
         notice(
-            f"With only {plural(imposters, 'imposter')}, the ratio cannot be high. Add authors of the same genre and "
-            f"period."
+            f"With only {plural(imposters, 'imposter')}, the ratio cannot be high. "
+            "Add authors of the same genre and period."
         )
     table = findings(
         case.ids[case.questioned], [candidate] * len(rows), evidence, cautions(case, np.full(len(rows), code))
     )
-    works = np.bincount(weighing.lineup.authors == column)
+    theirs, own = np.bincount(weighing.lineup.authors == column)
+    unnamed = " (those with no label counted as one)" * bool(case.unnamed)
+    if iterations is not None:
+        table = _with_draws(table, general_imposters(case, code, iterations))
+        ran = ran.then(
+            f"That gave the score of general imposters, in {plural(iterations, 'draw')} of half the terms and half of "
+            "the imposters' texts. A verdict needed both that score and a likelihood ratio, which was found apart.",
+            summary=f"general imposters by {ran.summary}, and likelihood ratios",
+        ).seeded()
     ran = ran.then(
-        f"{candidate}, with {plural(works[1], 'known text')}, was verified against {plural(imposters, 'imposter')} "
-        f"with {works[0]:,}.",
+        f"We set {plural(own, 'known work')} by {candidate} against {plural(theirs, 'work')} by "
+        f"{plural(imposters, 'imposter')}{unnamed}.",
         *weighing.described(),
         summary=ran.summary or "likelihood ratios of style",
     )
-    if iterations is not None:
-        draws = general_imposters(case, code, iterations)
-        by_band = np.select([draws.scores > draws.high, draws.scores <= draws.low], [YES, NO], UNDECIDED)
-        differ = (by_band != table["verdict"]) & (table["verdict"] != UNDECIDED)
-        table = table.assign(score=draws.scores, low=draws.low, high=draws.high)
-        table.loc[differ, ["verdict", "would_help"]] = UNDECIDED, "other terms: general imposters and the ratio differ"
-        ran = ran.then(
-            f"The score is that of general imposters, in {plural(iterations, 'draw')} of half the terms and half of "
-            f"the "
-            "imposters' texts. A verdict needed both it and the ratio."
-        ).seeded()
-    return labelled(table, ran, held_out=_held_out(weighing, column, case))
+    return labelled(table, ran, held_out=_held_out(weighing, column, case), has_draws=iterations is not None)
+
+
+def _with_draws(table: pd.DataFrame, draws: Draws) -> pd.DataFrame:
+    by_band = np.select([draws.scores > draws.high, draws.scores <= draws.low], [YES, NO], UNDECIDED)
+    differ = (by_band != table["verdict"]) & (table["verdict"] != UNDECIDED)
+    table = table.assign(score=draws.scores, low=draws.low, high=draws.high)
+    table.loc[differ, ["verdict", "would_help"]] = UNDECIDED, "other terms, or more of them"
+    table.loc[differ, "statement"] += " General imposters does not bear this out."
+    return table
 
 
 def _held_out(weighing: Weighing, candidate: int, case: Case) -> list[tuple[bool, float, float]]:
@@ -172,34 +180,3 @@ def _held_out(weighing: Weighing, candidate: int, case: Case) -> list[tuple[bool
     every = every[np.isfinite(every).all(axis=1)]
     shown = np.vstack([evenly(every[every[:, 0] == side], _CHARTED) for side in (0, 1)])
     return [(bool(is_own), lead, distance) for is_own, lead, distance in shown.round(4).tolist()]
-
-
-def _verify_problems(
-    source: Texts, imposters: Texts | None, reference: Texts | None, settings: Unparsed
-) -> pd.DataFrame:
-    asked = corpus_of(source, settings, "verify")
-    if not has_problems(asked):
-        raise TextkinError(
-            f"verify needs {option('label')} and {option('candidate')}, or {option('unknown')} and "
-            f"{option('imposters')}, "
-            "or a folder of PAN problems, each with known*.txt and unknown.txt."
-        )
-    given = {name: texts for name, texts in (("reference", reference), ("imposters", imposters)) if texts is not None}
-    docket, ran = docket_of(asked, [read_alike(cast(Readable, texts), asked.recipe) for texts in given.values()], asked)
-    ran = ran.finished("verify", **{name: recorded(texts) for name, texts in given.items()})
-    evidence, method = docket.weighed()
-    names = [problem.name for problem in docket.problems]
-    table = findings(names, [SOLE_CANDIDATE] * len(names), evidence, [[]] * len(names))
-    return labelled(table, ran.then(*method, summary="likelihood ratios of style"), held_out=[])
-
-
-def docket_of(asked: Corpus, references: list[Corpus], source: Corpus) -> tuple[Docket, Method]:
-    """`source` is the one of them that the user named first."""
-    ran = with_word_rules(source.ran.using(source.recipe, Stage.COUNTING))
-    ran = ran.without(dict.fromkeys(["chunk", "drop_remainder"], "a problem's texts are judged whole"))
-    ran.require_used("verify", *Stage)
-    docket = Docket(asked, references)
-    for corpus in (asked, *references):
-        ran = ran if corpus is source else ran.beside(corpus.inputs)
-    announce(remarks_on(document for corpus in (asked, *references) for document in corpus.documents))
-    return docket, replace(ran, size=len({row for problem in docket.problems for row in problem.texts}))

@@ -1,5 +1,6 @@
 """Weigh the evidence in a case of labelled texts, for every candidate at once."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -10,14 +11,15 @@ from textkin.authorship.style import Style, TokenRuns
 from textkin.authorship.verification import description
 from textkin.authorship.verification.circumstances import circumstances
 from textkin.authorship.verification.comparison import Comparison, Known
-from textkin.authorship.verification.doubts import Doubt, language_doubts
+from textkin.authorship.verification.doubts import Doubt, language_doubts, nearer_imposter
 from textkin.authorship.verification.evidence import Evidence
 from textkin.authorship.verification.lineup import MOST_WORKS, Lineup
 from textkin.authorship.verification.passages import Material, StyleMaterial, WeightedMaterial
 from textkin.authorship.verification.ratios import Calibration
 from textkin.authorship.verification.trials import trials_of
 from textkin.core.arrays import Array
-from textkin.core.notices import silenced
+from textkin.core.notices import notice, silenced
+from textkin.core.wording import listing
 from textkin.weighting.weigh import fit
 
 
@@ -36,6 +38,7 @@ def style_of(case: Case) -> Style | None:
 def _material(case: Case, train: Array) -> Material:
     if style := style_of(case):
         return case.cache.setdefault(StyleMaterial, StyleMaterial(style))
+    notice("The ratios rest on weights of terms, for which they were not calibrated. Test them with evaluate.")
     counts = (
         case.counts.updated({"weight": "zscore"}) if case.counts.is_table and case.method == "auto" else case.counts
     )
@@ -66,19 +69,25 @@ class Weighing:
         firsts: dict[tuple[int, int], int] = {}
         for place, rows in enumerate(works):
             firsts.setdefault((labels[rows[0]], hash(b"".join(runs[row].tobytes() for row in rows))), place)
+        if again := [
+            self._case.ids[works[place][0]] for place in sorted(set(range(len(works))) - set(firsts.values()))
+        ]:
+            notice(f"These repeat another text of their author, and add nothing to the evidence: {listing(again)}.")
         return list(firsts.values())
 
     def evidence(self, rows: Array) -> Evidence:
         parts, places = [], []
         for length, own in self.lineup.by_length(rows):
             known = self.known[length] = self.lineup.known(length)
-            self.calibrations[length] = Calibration(trials_of(known))
-            parts.append(
-                Evidence.of(self.lineup.measures(Comparison(known), length, rows[own]), self.calibrations[length])
-            )
+            # Texts with no label may share an author, so they cannot be tried as each other's strangers.
+            self.calibrations[length] = Calibration(None if self._case.unnamed else trials_of(known))
+            measures = self.lineup.measures(Comparison(known), length, rows[own])
+            imposters = np.maximum(measures.imposters - max(self._case.unnamed - 1, 0), 1)
+            parts.append(Evidence.of(replace(measures, imposters=imposters), self.calibrations[length]))
             places.append(own)
         doubts = [*self._language_doubts(rows), *circumstances(self._case.counts.metadata, self._of_authors, rows)]
-        return Evidence.joined(parts, places).doubting(doubts)
+        evidence = Evidence.joined(parts, places)
+        return evidence.doubting([nearer_imposter(evidence.measures, evidence.unbounded)], last=True).doubting(doubts)
 
     def low_genuine_ratios(self, rows: Array, share: float) -> Array:
         """For rows that were weighed: the ratio that this share of genuine trials as long fall below."""
@@ -90,7 +99,7 @@ class Weighing:
     def described(self) -> list[str]:
         """What `evidence` did, in sentences."""
         counts = np.max([(each.genuine, each.strangers) for each in self.calibrations.values()], axis=0).tolist()
-        features = description.of_style([self._style]) if self._style else "The same weights served as evidence."
+        features = description.of_style([self._style]) if self._style else description.OF_WEIGHTS
         sample = f"A sample of {len(self.lineup.works):,} known texts served for this." * self._is_sampled
         return [features, description.of_calibration(*counts), sample]
 
