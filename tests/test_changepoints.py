@@ -88,3 +88,4 @@ def test_the_sung_finale_of_psyche_is_by_another_hand(data):
 def test_a_great_change_is_not_taken_for_a_swing():
     (change,) = tk.changepoints({"a": f"{written('A', 0, 5000)} {written('A', 0, 4000).upper()}!"}).itertuples()
     assert change.position == pytest.approx(5001, abs=100)
+    assert change.size > 10

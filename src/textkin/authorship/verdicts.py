@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textkin.authorship.case import Case
+from textkin.authorship.verification.doubts import any_of
 from textkin.authorship.verification.evidence import NO, UNDECIDED
 from textkin.authorship.verification.weighing import Weighing
 from textkin.core.arrays import Array
@@ -49,11 +50,13 @@ def decide(case: Case, scores: Array, probabilities: Array) -> Decision:
     found = features(of_firsts.unbounded, probabilities[rows, labels], len(weighing.candidates))
     log_odds = sum(weight * found[name] for name, weight in OPEN_SET.items())
     is_named = (log_odds > 0) & (probabilities[rows, labels] > 0.5) & (of_firsts.verdicts != NO)
-    is_nobody = (log_odds < -np.log(2)) & (
-        evidence.unbounded.max(axis=1) < weighing.low_genuine_ratios(case.questioned, _RARE)
-    )
+    # A held-out work met one work fewer of its author, and so fell lower than a questioned one would.
+    share = _RARE + 2 * _RARE / max(np.median(of_firsts.measures.works) - 1, 1)
+    fits_badly = evidence.unbounded.max(axis=1) < weighing.low_genuine_ratios(case.questioned, share)
+    is_comparable = ~any_of([doubt for doubt in of_firsts.doubts if not doubt.is_against])
+    is_nobody = (log_odds < -np.log(2)) & fits_badly & is_comparable
     names = np.array(case.labels.names, object)[labels]
-    verdicts = np.select([of_firsts.is_doubted, is_named, is_nobody], [UNDECIDED, names, NOBODY], UNDECIDED)
+    verdicts = np.select([is_named & ~of_firsts.is_doubted, is_nobody], [names, NOBODY], UNDECIDED)
     ratios = np.full(scores.shape, np.nan)
     ratios[:, weighing.candidates] = evidence.log10_ratios
     doubts = [[doubt.caution for doubt in of_firsts.doubts if doubt.applies[row]][:1] for row in rows]

@@ -20,6 +20,7 @@ class Doubt(NamedTuple):
     applies: Array  # to each pair of a text and a candidate
     caution: str
     remedy: str
+    is_against: bool = False  # whether it speaks against the candidate, and not against the comparison
 
 
 def doubts_of(measures: Measures) -> list[Doubt]:
@@ -59,13 +60,14 @@ def beyond_own_works(measures: Measures, log10_ratios: Array) -> Doubt:
         "the text resembles the candidate's works, but less than they do each other, as an imitation or another "
         "genre might",
         "imposters who resemble the candidate more",
+        is_against=True,
     )
 
 
 def nearer_imposter(measures: Measures, log10_ratios: Array) -> Doubt:
     """Only where the imposters are known to be other people. Those of PAN problems may include the candidate."""
     is_behind = (log10_ratios > 0) & (measures.likeness < measures.rival)
-    return Doubt(is_behind, "the text resembles the candidate, but another author more", "a test of that author")
+    return Doubt(is_behind, "the text resembles the candidate, but another author more", "a test of that author", True)
 
 
 def language_doubts(text: Array, imposters: Array) -> list[Doubt]:

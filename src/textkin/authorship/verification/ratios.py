@@ -105,7 +105,7 @@ class Calibration:
 
     def low_genuine_ratio(self, share: float) -> float:
         """What this share of the genuine trials fall below; with too few to tell, 1/2."""
-        if self._genuine_trials is None or self.genuine * share < 1:
+        if self._genuine_trials is None or self.genuine < STANDARD_WORTH:
             return float(np.log10(0.5))
         return float(np.quantile(self.log10_ratios(self._genuine_trials), share))
 
