@@ -118,7 +118,8 @@ def speed():
         print(
             f"66 {language} novels against 33: {best_time(lambda k=known, h=held: tk.attribute(k, 'author', h)):.1f} s"
         )
-    stories = tk.read(corpus("c50"), name_pattern=r"(?P<half>\w+)/(?P<author>[^/]+)/.*")
+    stories = tk.read(corpus("c50"))
+    stories.metadata["author"] = [id.split("/")[1] for id in stories.ids]
     number = stories.metadata.groupby("author").cumcount().to_numpy()
     questioned = stories.take(np.flatnonzero(number == 0)[:10])
     for each in (5, 9):
