@@ -6,7 +6,7 @@ import numpy as np
 
 from textkin.authorship.case import Case
 from textkin.authorship.verification.doubts import any_of
-from textkin.authorship.verification.evidence import NO, UNDECIDED
+from textkin.authorship.verification.evidence import DECISIVE, NO, UNDECIDED
 from textkin.authorship.verification.weighing import Weighing
 from textkin.core.arrays import Array
 
@@ -19,6 +19,7 @@ OPEN_SET = {
     "odds among candidates": 1.15,
     "candidates": -1.10,
 }
+_LONG_TEXT = 8000  # words
 _RARE = 0.1  # "none of these" needs a lower ratio than all but this share of the known texts get with their author
 
 
@@ -53,6 +54,8 @@ def decide(case: Case, scores: Array, probabilities: Array) -> Decision:
     # A held-out work met one work fewer of its author, and so fell lower than a questioned one would.
     share = _RARE + 2 * _RARE / max(np.median(of_firsts.measures.works) - 1, 1)
     fits_badly = evidence.unbounded.max(axis=1) < weighing.low_genuine_ratios(case.questioned, share)
+    # A short passage may be a song or a letter within its work, so there `verify` must say no to every candidate.
+    fits_badly &= (of_firsts.measures.words >= _LONG_TEXT) | (evidence.unbounded.max(axis=1) <= -np.log10(DECISIVE))
     is_comparable = ~any_of([doubt for doubt in of_firsts.doubts if not doubt.is_against])
     is_nobody = (log_odds < -np.log(2)) & fits_badly & is_comparable
     names = np.array(case.labels.names, object)[labels]
