@@ -21,12 +21,6 @@ def members(groups: Array) -> list[Array]:
     return np.split(order, np.flatnonzero(np.diff(groups[order])) + 1) if len(order) else []
 
 
-def renumbered(groups: Array) -> Array:
-    """From 0, in the order in which they first appear."""
-    _, firsts, which = np.unique(groups, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(firsts))[which]
-
-
 def fair_sample(groups: Array, room: int) -> Array:
     """The places of at most `room` members: small groups whole, and of the others equally many, evenly spaced."""
     each = members(groups)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from textkin.authorship.sampling import fair_sample, renumbered
+from textkin.authorship.sampling import fair_sample
 from textkin.authorship.style import Style, TokenRuns
 from textkin.authorship.verification import description
 from textkin.authorship.verification.comparison import Comparison, Measures
@@ -173,7 +174,7 @@ class Court:
                 f"{problems[0].name} has no imposters to be set against. Give texts by two other authors or more, as "
                 f"{option('reference')}."
             )
-        authors = renumbered(self._authors[is_free])
+        authors = pd.factorize(self._authors[is_free])[0]
         first, sizes = authors.max() + 1, [len(each.known) for each in problems]
         rows = np.array([*self.imposters[is_free], *(row for each in problems for row in each.known)])
         authors = np.append(authors, first + np.repeat(np.arange(len(problems)), sizes))
