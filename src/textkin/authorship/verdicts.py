@@ -20,7 +20,8 @@ OPEN_SET = {
     "candidates": -1.10,
 }
 _LONG_TEXT = 8000  # words
-_RARE = 0.1  # "none of these" needs a lower ratio than all but this share of the known texts get with their author
+# "None of these" needs a lower ratio than all but this share of genuine trials; with few works, up to thrice it.
+_RARE = 0.1
 
 
 class Decision(NamedTuple):
