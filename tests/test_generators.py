@@ -231,3 +231,18 @@ def test_eleventy_below_a_path_prefix(build, plugin):
         "posts/deep.md": post("deep", "permalink: a/b/deep.html"),
     }
     assert {len(own) for own in lists_in(build("Eleventy", files) / "_site", "/blog").values()} == {4}
+
+
+def test_jekyll_builds_only_its_newest_posts_under_a_limit(build):
+    posts = {f"_posts/2020-01-0{day}-p.md": post(f"Day {day}", "layout: post") for day in (3, 4)}
+    posts |= {
+        "_posts/2020-01-02-old.md": post("SECRET old", "layout: post"),
+        "_posts/2020-01-01-redated.md": post("Redated", "layout: post", "date: 2020-02-01"),
+        "_posts/2020-01-09-withdrawn.md": post("SECRET withdrawn", "published: false"),
+        "_posts/2099-01-01-coming.md": post("SECRET coming"),
+    }
+    top = build("Jekyll", templates("Jekyll") | posts | {"_config.yml": "limit_posts: 3"})
+    built = lists_in(top / "_site")
+    assert sorted(built) == ["en Day 3", "en Day 4", "en Redated"]
+    assert all(len(own) == 2 for own in built.values())
+    assert "SECRET" not in (top / "_data/related.json").read_text("utf-8")

@@ -296,3 +296,37 @@ def test_labels_and_long_numbers_of_other_tables():
     assert tk.read(labelled).metadata["label"].tolist() == ["neg", "pos"]
     table = arrow.table({"text": PROSE[:2], "post": [1234567890123456789, None]})
     assert tk.read(table).metadata["post"][0] == 1234567890123456789
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Szła dzieweczka do laseczka, do zielonego gąszczu.", "cp1250"),
+        ("Szła dzieweczka do laseczka, do zielonego gąszczu.", "iso-8859-2"),
+        ("Он ушёл, и больше не вернулся.", "cp1251"),
+        ("Molière, La Bruyère, Ampère", "cp1252"),
+        ("a naïve café by the sea", "cp1252"),
+    ],
+)
+def test_a_few_words_in_an_old_encoding(folder, text, encoding):
+    assert tk.read(folder({"a.txt": text.encode(encoding)})).text("a") == text
+
+
+def test_frakturs_hyphens_at_line_ends(folder):
+    top = folder({"a.txt": "Die Zei=\ntung hat Haupt=\nund Neben⸗\nsachen, x =\ny."})
+    assert tk.read(top).text("a") == "Die Zeitung hat Haupt=\nund Nebensachen, x =\ny."
+
+
+def test_numbered_ids_name_no_author():
+    assert "author" not in tk.read({"review_001": "good", "review_002": "bad"}).metadata
+    assert tk.read({"ham_1": "one", "mad_1": "two"}).metadata["author"].tolist() == ["ham", "mad"]
+
+
+@pytest.mark.parametrize(
+    ("condition", "kept"),
+    [("year<0", "abce"), ("year>50 BC", "acdf"), ("year<=-1200", "e"), ("year>AD 70", "df"), ("year<2000", "abcdef")],
+)
+def test_years_before_the_era(condition, kept):
+    years = ["44 BC", "c. 58–50 B.C.", "15 March 44 BCE", "AD 79", "1200 v. Chr.", "98", "1st century BC"]
+    frame = pd.DataFrame({"id": list("abcdefg"), "text": "Gallia est omnis divisa", "year": years})
+    assert tk.read(frame, where=condition).ids == list(kept)

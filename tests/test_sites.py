@@ -242,3 +242,12 @@ def test_a_folder_is_a_language_only_if_its_words_agree():
 def test_a_pattern_that_makes_no_link_of_a_posts_own(pattern):
     with pytest.raises(tk.TextkinError, match="must have"):
         tk.related({"a": BODY, "b": BODY}, link_pattern=pattern)
+
+
+def test_an_undated_page_that_links_below_itself_is_a_list_only_if_it_says_little(folder):
+    def leading_to(address, paragraphs):
+        return page("Guide", body=f"<p>{BODY * paragraphs} See <a href='{address}'>more</a>.</p>")
+
+    files = {f"{name}/part/index.html": page("Part", body=f"<p>{BODY}</p>") for name in ("guide", "shelf")}
+    files |= {"guide/index.html": leading_to("/guide/part/", 20), "shelf/index.html": leading_to("/shelf/part/", 2)}
+    assert keys(folder(files, "public")) == ["/guide/", "/guide/part/", "/shelf/part/"]

@@ -28,6 +28,7 @@ from textkin.reading.corpus import Corpus
 from textkin.reading.files import is_source, recorded
 from textkin.reading.grid import find_name
 from textkin.reading.ids import find_row
+from textkin.reading.metadata import shared_metadata
 from textkin.weighting.given import NEEDS_FEATURES, given_space
 from textkin.weighting.weigh import without_replaced_preset
 
@@ -80,6 +81,7 @@ def build_case(
     return case
 
 
+@shared_metadata()
 def gather_case(
     source: Texts, label: str | None, unknown: Texts | None, method: str | None, settings: Unparsed, or_unlabelled: bool
 ) -> Case:

@@ -15,6 +15,7 @@ from textkin.exploring.spellings import same_names, similar_names
 from textkin.reading.documents import Document
 from textkin.reading.grid import find_name, folded
 from textkin.reading.remarks import Remark
+from textkin.reading.values import year_with_era
 
 FEWEST_TOKENS = 40  # for a text's language or damage to be judged
 _OF_PEOPLE = ("author", "creator", "translator", "publisher", "printer")
@@ -54,13 +55,18 @@ def _spellings(values: pd.Series, is_of_people: bool) -> list[Remark]:
 
 def _odd_years(metadata: pd.DataFrame) -> list[Remark]:
     column = find_name("year", metadata.columns)
-    if column is None or (years := pd.to_numeric(metadata[column], errors="coerce").dropna()).size < 5:
+    if column is None or (years := _years(metadata[column]).dropna()).size < 5:
         return []
     low, high = years.quantile([0.25, 0.75])
     reach = max(3 * (high - low), _YEARS_OUT)
     odd = years[~years.between(low - reach, high + reach)]
     usual = f"half of the texts are from {low:.0f} to {high:.0f}"
     return [Remark("odd year", id, f"its year is {year:g}, and {usual}") for id, year in odd.items()]
+
+
+def _years(values: pd.Series) -> pd.Series:
+    with_era = values.map(lambda cell: year_with_era(cell) if isinstance(cell, str) else None).astype(float)
+    return pd.to_numeric(values, errors="coerce").astype(float).fillna(with_era)
 
 
 def of_words(counts: Counts) -> list[Remark]:

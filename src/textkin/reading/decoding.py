@@ -15,8 +15,11 @@ from textkin.reading.remarks import Note
 
 # A guess that is excluded gives way to Windows-1252, as Latin-1 does in a browser.
 _NEVER = ["ascii", "us-ascii", "iso-8859-1", "latin1", "latin-1", "maclatin2", "macturkish", "maciceland", "iso8859-3"]
-_NOT_IF_SHORT = [*_NEVER, "macroman", "iso-8859-2", "iso-8859-9", "iso-8859-13", *(f"windows-125{n}" for n in "03478")]
-_SHORT = 200  # bytes, in which one accent could be that of any alphabet
+_NOT_IF_SHORT = [*_NEVER, "macroman", "iso8859-4"]
+# One kind of accent in a few words could be of any alphabet: Molière is Moličre in Central Europe's.
+_NOT_BY_ONE_ACCENT = [*_NOT_IF_SHORT, "iso-8859-2", "iso-8859-9", "iso-8859-13", *(f"windows-125{n}" for n in "03478")]
+_SHORTEST, _SHORT = 20, 200  # bytes
+_ASCII = bytes(range(128))
 _REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # what it would print is said here
 
@@ -67,7 +70,10 @@ def _as_named(raw: bytes, origin: str, encoding: str) -> Decoded:
 
 
 def _as_found(raw: bytes, origin: str, is_html: bool, hint: str | None) -> Decoded:
-    excluded = _NOT_IF_SHORT if len(raw) < _SHORT and not hint else _NEVER
+    excluded = _NEVER
+    if len(raw) < _SHORT and not hint:
+        tells_alphabet = len(raw) >= _SHORTEST and len(set(raw.translate(None, _ASCII))) > 1
+        excluded = _NOT_IF_SHORT if tells_alphabet else _NOT_BY_ONE_ACCENT
     result = UnicodeDammit(
         raw, is_html=is_html, user_encodings=["utf-8", *filter(None, [hint])], exclude_encodings=excluded
     )

@@ -8,10 +8,11 @@ import numpy as np
 from textkin.core.arrays import Array
 from textkin.core.jit import kernel
 
-_BREAK = re.compile(rb"(-|\xc2[\xac\xad]|\xe2\xb8\x97)[ \t]*\r?\n[ \t]*")
+_BREAK = re.compile(rb"([-=]|\xc2[\xac\xad]|\xe2\xb8\x97)[ \t]*\r?\n[ \t]*")
 _LETTERS = re.compile(r"[^\W\d_]+")
-_HYPHEN, _SPACE, _NEWLINE, _A = b"- \nA"
+_HYPHEN, _EQUALS, _SPACE, _NEWLINE, _A = b"-= \nA"
 _SOFT_END, _DOUBLE_END = "\N{SOFT HYPHEN}".encode()[-1], "⸗".encode()[-1]
+_VISIBLE = (b"-", b"=", "⸗".encode())  # also within a line, so they may be the author's
 _RUN = 256
 # Each byte as a small letter, or 0 if it is of no letter. 0xE2 begins the usual dashes and quotation marks.
 _FOLDED = np.array([byte if chr(byte).isalpha() or byte > 127 else 0 for byte in bytes(range(256)).lower()], np.uint8)
@@ -40,7 +41,7 @@ def mended(text: bytes) -> bytes:
     kept, at = [], 0
     for each in compress(breaks, ~is_authors):
         left, right = _word_before(text, each.start()), _word_after(text, each.end())
-        if _goes_on(left, right) and (each[1] != b"-" or not _is_compound(left.lower(), right.lower())):
+        if _goes_on(left, right) and (each[1] not in _VISIBLE or not _is_compound(left.lower(), right.lower())):
             kept.append(text[at : each.start()])
             at = each.end()
     return b"".join([*kept, text[at:]])
@@ -86,16 +87,17 @@ def _letters(text: str) -> str:
 
 @kernel
 def _line_end_hyphens(text: Array) -> Array:
-    """Where a hyphen, a soft one, ¬ or ⸗ may start that follows a letter and ends a line. Most texts have none."""
+    """Where a hyphen, a soft one, ¬, or Fraktur's = or ⸗ may start that follows a letter and ends a line."""
     found = [0][:0]
     for run in range(2, len(text), _RUN):
         has_one = False  # one vectorized test passes over most runs
         for i in range(np.uint64(run), np.uint64(min(run + _RUN, len(text)))):
             last = text[i - np.uint64(1)]
-            has_one |= (text[i] <= _SPACE) & ((last == _HYPHEN) | (last | 1 == _SOFT_END) | (last == _DOUBLE_END))
+            is_mark = (last == _HYPHEN) | (last == _EQUALS) | (last | 1 == _SOFT_END) | (last == _DOUBLE_END)
+            has_one |= (text[i] <= _SPACE) & is_mark
         for end in range(run, min(run + _RUN, len(text)) if has_one else run):
             last = text[end - 1]
-            size = 1 if last == _HYPHEN else 2 if last | 1 == _SOFT_END else 3 if last == _DOUBLE_END else 0
+            size = 1 if last in (_HYPHEN, _EQUALS) else 2 if last | 1 == _SOFT_END else 3 if last == _DOUBLE_END else 0
             after = end
             while size and after < len(text) and text[after] <= _SPACE and text[after] != _NEWLINE:
                 after += 1

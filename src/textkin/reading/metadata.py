@@ -1,7 +1,9 @@
 """Join a metadata table to the documents by id, never by position."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import numpy as np
 import pandas as pd
@@ -26,6 +28,31 @@ ID_NAMES = (
     "key",
     "",
 )
+
+
+# For each table, the keys that no source has matched so far. None unless several sources share it.
+_spare_rows: ContextVar[dict[str, list[str]] | None] = ContextVar("spare_rows", default=None)
+
+
+@contextmanager
+def shared_metadata() -> Iterator[None]:
+    """The sources that are read inside share one table, so a row has no text only if none of them has it."""
+    if _spare_rows.get() is not None:
+        yield
+        return
+    spare: dict[str, list[str]] = {}
+    token = _spare_rows.set(spare)
+    try:
+        yield
+    finally:
+        _spare_rows.reset(token)
+    for origin, keys in spare.items():
+        _say_spare(origin, keys)
+
+
+def _say_spare(origin: str, keys: list[str]) -> None:
+    if keys:
+        notice(f"{origin} has no text for {plural(len(keys), 'row')}: {listing(keys)}.")
 
 
 def columns_of(table: Table, left_out: Collection[int]) -> pd.DataFrame:
@@ -58,8 +85,12 @@ def join(table: Table, index: pd.Index, id_column: str | None) -> tuple[pd.DataF
     if without := [each for each, row in zip(ids, rows, strict=True) if row < 0]:
         notice(f"{table.origin} has no row for {plural(len(without), 'text')}: {listing(without)}.")
     used = {keys[row] for row in rows if row >= 0}
-    if extra := [key for key in keys if key.strip() and key not in used]:
-        notice(f"{table.origin} has no text for {plural(len(extra), 'row')}: {listing(extra)}.")
+    extra = [key for key in keys if key.strip() and key not in used]
+    if (spare := _spare_rows.get()) is None:
+        _say_spare(table.origin, extra)
+    else:
+        before = set(spare.get(table.origin, extra))
+        spare[table.origin] = [key for key in extra if key in before]
     # A column such as `title` may serve as the key and still be wanted.
     is_only_key = find_name(table.names[position], ID_NAMES) is not None or id_column or not position
     return columns_of(table, [position] if is_only_key else []).reindex(rows).set_axis(index), without, extra

@@ -17,7 +17,7 @@ def metadata_of_names(index: pd.Index, pattern: str | None) -> pd.DataFrame:
         columns["folder"] = [each.partition("/")[0] if "/" in each else None for each in ids]
     names = [each.rpartition("/")[2] for each in ids]
     if not pattern:
-        if all("_" in name for name in names):
+        if all("_" in name for name in names) and not _is_one_series(names):
             columns["author"] = [name.partition("_")[0] for name in names]
         return pd.DataFrame(columns, index)
     rule, fields = _compile(pattern)
@@ -33,6 +33,12 @@ def metadata_of_names(index: pd.Index, pattern: str | None) -> pd.DataFrame:
     for group, name in enumerate(fields, 1):
         frame[name] = typed(pd.Series([match[group] if match else None for match in matches], index, object))
     return frame
+
+
+def _is_one_series(names: list[str]) -> bool:
+    """Such as review_001 and review_002, which name nobody."""
+    series = names[0].partition("_")[0]
+    return all(name.startswith(f"{series}_") and name[len(series) + 1 :].isdecimal() for name in names)
 
 
 def _compile(pattern: str) -> tuple[re.Pattern[str], list[str]]:

@@ -18,6 +18,12 @@ _POINT_STYLE = re.compile(r"-?(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?([eE][-
 _COMMA_STYLE = re.compile(r"-?(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?([eE][-+]?\d+)?")
 _DECORATION = str.maketrans("−(", "--", "+)$€£%' \u00a0\u202f")
 _NEW_YEAR = datetime.datetime(2000, 1, 1)  # for the parts that a date lacks
+_ERA = re.compile(
+    r"(?<![^\W\d])(?:(?P<before>B\.? ?C\.?(?: ?E)?|av\. ?J\.?-? ?C|v\. ?Chr|a\. ?C|p\.n\.e)"
+    r"|A\.? ?D|C\.?E|apr?\. ?J\.?-? ?C|n\. ?Chr|d\. ?C|n\.e)\b"
+)
+_BARE_YEAR = re.compile(r"(?<!\d)\d{1,4}(?!\d|\.? (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)|, \d)")
+_CENTURY = re.compile(r"\d(?:st|nd|rd|th|er?)\b|cent|siècle|Jh|Jahrh|sec\.|siglo|wiek", re.IGNORECASE)
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})[-/.] ?\d{2,4}\b")
 
 
@@ -107,3 +113,10 @@ def year_in(cell: str) -> str | None:
     """The first year in a cell such as '[1666?]' or '3 May 1850'."""
     found = re.search(r"(?<!\d)[012]\d{3}(?!\d)", cell)
     return found[0] if found else None
+
+
+def year_with_era(cell: str) -> int | None:
+    """The first year in a cell such as 'c. 58–50 BC' or 'AD 79'. Those before the era are negative."""
+    if not (era := _ERA.search(cell)) or not (year := _BARE_YEAR.search(cell)) or _CENTURY.search(cell):
+        return None
+    return -int(year[0]) if era["before"] else int(year[0])

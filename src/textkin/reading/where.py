@@ -13,7 +13,7 @@ from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
 from textkin.core.wording import listing, option, plural, suggestion
 from textkin.reading.grid import cell_text, find_name, folded
-from textkin.reading.values import dates, is_number, numbers, year_in
+from textkin.reading.values import dates, is_number, numbers, year_in, year_with_era
 
 CONDITION = re.compile(r"\s*([^<>=!]+?)\s*(<=|>=|!=|==?|<|>)\s*(.*?)\s*", re.DOTALL)
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -88,6 +88,8 @@ def _in_order(values: pd.Series, wanted: str) -> tuple[pd.Series, Any]:
     origin = f"Column {values.name}"
     if is_number(wanted) and not np.isnan(limit := numbers([wanted], option("where"))[0]):
         return pd.Series(as_numbers(values)), limit
+    if year := year_with_era(wanted):
+        return pd.Series(as_numbers(values)), year
     limit = dates([wanted], option("where"))[0]
     if pd.isna(limit):
         raise TextkinError(f"< and > compare numbers or dates such as 1999-12-31, and {wanted!r} is neither.")
@@ -103,5 +105,5 @@ def as_numbers(values: pd.Series) -> Array:
     cells = [cell_text(cell) for cell in values.tolist()]
     found = numbers(cells, f"Column {values.name}")
     for row in np.flatnonzero(np.isnan(found)):
-        found[row] = year_in(cells[row]) or np.nan
+        found[row] = year_with_era(cells[row]) or year_in(cells[row]) or np.nan
     return found

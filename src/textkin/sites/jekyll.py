@@ -1,14 +1,18 @@
 """A Jekyll project."""
 
 import re
+from contextlib import suppress
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 
 import dateutil.tz
 
-from textkin.reading.formats.front_matter import Matter
+from textkin.core.errors import TextkinError
+from textkin.reading.decoding import decode
+from textkin.reading.formats.front_matter import Matter, split_front_matter
 from textkin.sites.project import Project, files_in, zone_named
-from textkin.sites.publication import Calendar, is_yes, listed, lowered
+from textkin.sites.publication import Calendar, is_no, is_yes, listed, lowered
 
 _DATED = re.compile(r"\d{2,4}-\d\d?-\d\d?-.")
 
@@ -45,12 +49,31 @@ class Jekyll(Project):
         return super().holds(path) and not {"_posts", "_drafts"}.isdisjoint(self._parts(path))
 
     def why_no_post(self, path: Path) -> str | None:
+        return self._why_not_read(path) or ("cut off by limit_posts" if path in self._beyond_limit else None)
+
+    def _why_not_read(self, path: Path) -> str | None:
         parts = self._parts(path)
         if "_drafts" in parts:
             return "in draft"
         if not all(self._is_read(each) for each in [path, *path.parents][: len(parts)]):
             return "ignored by the site's settings"
         return super().why_no_post(path) or (None if _DATED.match(path.name) else "with no date in its name")
+
+    @cached_property
+    def _beyond_limit(self) -> set[Path]:
+        """With `limit_posts`, Jekyll builds only so many of the newest that it would publish."""
+        limit = str(self._settings.get("limit_posts"))
+        if not limit.isdecimal() or not int(limit):
+            return set()
+        published = []
+        for path in (each for each in self.posts()[0] if not self._why_not_read(each)):
+            with suppress(TextkinError):  # such a post is left out as it is read
+                own = split_front_matter(decode(path.read_bytes(), str(path)).with_newlines, str(path))[0]
+                matter = self.inherited(path, lowered(own))
+                # Jekyll builds a post that only other generators would hide, so that takes a place too.
+                if not is_no(matter.get("published")) and not self.calendar.why_hidden(matter, path.name):
+                    published.append((self.calendar.start(matter, path.name) or self.calendar.now, path))
+        return {path for _, path in sorted(published)[: -int(limit)]}
 
     def _is_read(self, path: Path) -> bool:
         if path.name.startswith(("_", "#", "~")) and path.name != "_posts":

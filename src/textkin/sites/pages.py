@@ -31,6 +31,7 @@ _BY_ADDRESS = {
     NO_POST: rf"{_TOP}(?:/pages)?/(?:404|about|contact|privacy|imprint|impressum|README)(?:\.html)?",
     "in draft": r"/_?drafts/.*",
 }
+_WORDS_A_LINK = 100  # more than a list gives each of its pages
 _FEWEST_WORDS = 12  # of a post's own, before the first headline of another
 
 
@@ -57,8 +58,8 @@ def judge_pages(site: BuiltSite, recipe: Recipe) -> Verdicts:
         except TextkinError as error:
             site.verdicts.problems.append(str(error).partition(". Mend")[0])
             return "unreadable"
-        heads_others = any(other in files and other.startswith(f"{bare}/") for other in links[bare])
-        return LIST if isinstance(page, Page) and heads_others and not page.is_dated else page
+        below_it = sum(other in files and other.startswith(f"{bare}/") for other in links[bare])
+        return LIST if isinstance(page, Page) and _heads_a_section(page, below_it) else page
 
     found = dict(zip(files, map_blocks(verdict, list(files), "Reading pages", recipe.threads), strict=True))
     pages = {bare: page for bare, page in found.items() if isinstance(page, Page)}
@@ -72,6 +73,11 @@ def judge_pages(site: BuiltSite, recipe: Recipe) -> Verdicts:
             fields = {**page.content.fields, "link": link_to(spelled[bare])}
             site.verdicts.posts[files[bare].path] = page.content._replace(fields=fields)
     return site.verdicts
+
+
+def _heads_a_section(page: Page, pages_below: int) -> bool:
+    """An undated page that links to pages below it, and has little to say besides."""
+    return not page.is_dated and len(page.content.utf8.split()) < _WORDS_A_LINK * pages_below
 
 
 def _standing_alone(pages: dict[str, Page]) -> list[str]:

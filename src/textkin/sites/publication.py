@@ -47,15 +47,18 @@ class Calendar:
     now: datetime.datetime = field(default_factory=lambda: datetime.datetime.now(datetime.UTC))
 
     def why_hidden(self, matter: Matter, name: str) -> str | None:
-        in_name = _DAY_IN_NAME.match(name) if self.reads_names else None
         try:
-            start = next(self._moments([*map(matter.get, self.starts), in_name and in_name[0]]), None)
+            start = self.start(matter, name)
             end = next(self._moments(list(map(matter.get, self.ends))), None)
         except (ValueError, OverflowError):
             return UNREADABLE if self.is_strict else None
         if start and start > self.now and not self.shows_future:
             return "dated in the future"
         return "expired" if end and end <= self.now and not self.shows_expired else None
+
+    def start(self, matter: Matter, name: str) -> datetime.datetime | None:
+        in_name = _DAY_IN_NAME.match(name) if self.reads_names else None
+        return next(self._moments([*map(matter.get, self.starts), in_name and in_name[0]]), None)
 
     def _moments(self, values: list[object]) -> Iterator[datetime.datetime]:
         for value in map(str, filter(None, values)):

@@ -25,11 +25,12 @@ from textkin.core.errors import TextkinError
 from textkin.core.keywords import Keywords
 from textkin.core.method import Method
 from textkin.core.notices import notice
-from textkin.core.recipe import parse_as
+from textkin.core.recipe import Recipe, parse_as
 from textkin.core.results import labelled
 from textkin.core.settings import Stage
 from textkin.core.wording import listing, option, plural
 from textkin.counting.count import Texts, as_counts
+from textkin.reading.metadata import shared_metadata
 
 METHODS = parsers.one_of(["auto", "imposters"], {"general-imposters": "imposters", "impostors": "imposters"})
 _CHARTED = 150  # of the candidate's held-out texts, and of the imposters'
@@ -80,29 +81,40 @@ def verify(
         raise TextkinError(f"verify needs to know whom to test. Add {option('candidate', 'NAME')}.")
     if label is None and candidate is not None:
         raise TextkinError(f"verify needs to know which texts are {candidate}'s. Add {option('label', 'COLUMN')}.")
-    counts = as_counts(source, settings)
-    own_terms = set(counts.recipe.values(Stage.SELECTING, Stage.WEIGHTING, Stage.MEASURING))
-    own_terms |= counts.recipe.values(Stage.COUNTING).keys() & UNUSED_SETTINGS
-    draws = method == "imposters" or (method is None and (iterations is not None or bool(own_terms)))
-    if iterations is not None and not draws:
-        unused("iterations", why=f"{option('method', 'auto')} draws nothing at random")
-    iterations = (
-        parse_as("iterations", parsers.repetitions, 100 if iterations is None else iterations) if draws else None
-    )
-    case = require_questioned(gather_case(counts, label, unknown, "nearest" if draws else "auto", {}, True))
-    name = case.labels.names[case.labels.code(SOLE_CANDIDATE if candidate is None else candidate)]
-    if label is None and len(names := names_of_known(case)) > 1:
-        notice(
-            f"All the known texts are taken for one person's, though they name {listing(names)}. If they are not, "
-            f"give {option('label', 'author')}."
-        )
-    case, named_imposters = (case, None) if imposters is None else with_imposters(case, name, imposters)
+    with shared_metadata():
+        counts = as_counts(source, settings)
+        iterations = _iterations(counts.recipe, method, iterations)
+        draws = iterations is not None
+        case = require_questioned(gather_case(counts, label, unknown, "nearest" if draws else "auto", {}, True))
+        name = case.labels.names[case.labels.code(SOLE_CANDIDATE if candidate is None else candidate)]
+        if label is None:
+            _say_if_several(names_of_known(case))
+        case, named_imposters = (case, None) if imposters is None else with_imposters(case, name, imposters)
     case = _ready(case, name)
     ran = features_of(case) if draws else method_of_evidence(case)
     arguments = {"label": label, "candidate": candidate, "unknown": case.unknown, "imposters": named_imposters}
     return _verify_case(
         case, name, iterations, ran.finished("verify", **arguments, method=method, iterations=iterations)
     )
+
+
+def _iterations(recipe: Recipe, method: str | None, iterations: int | None) -> int | None:
+    """How many draws general imposters makes. None if it is not the method."""
+    own_terms = set(recipe.values(Stage.SELECTING, Stage.WEIGHTING, Stage.MEASURING))
+    own_terms |= recipe.values(Stage.COUNTING).keys() & UNUSED_SETTINGS
+    if method == "imposters" or (method is None and (iterations is not None or own_terms)):
+        return parse_as("iterations", parsers.repetitions, 100 if iterations is None else iterations)
+    if iterations is not None:
+        unused("iterations", why=f"{option('method', 'auto')} draws nothing at random")
+    return None
+
+
+def _say_if_several(names: list[str]) -> None:
+    if len(names) > 1:
+        notice(
+            f"All the known texts are taken for one person's, though they name {listing(names)}. If they are not, "
+            f"give {option('label', 'author')}."
+        )
 
 
 def _ready(case: Case, candidate: str) -> Case:
