@@ -2,6 +2,7 @@
 
 import io
 import json
+import random
 
 import pandas as pd
 import pytest
@@ -305,7 +306,7 @@ def test_labels_and_long_numbers_of_other_tables():
         ("Szła dzieweczka do laseczka, do zielonego gąszczu.", "iso-8859-2"),
         ("Он ушёл, и больше не вернулся.", "cp1251"),
         ("Molière, La Bruyère, Ampère", "cp1252"),
-        ("a naïve café by the sea", "cp1252"),
+        ("Größe und Maß der Bücher", "cp1252"),
     ],
 )
 def test_a_few_words_in_an_old_encoding(folder, text, encoding):
@@ -330,3 +331,13 @@ def test_years_before_the_era(condition, kept):
     years = ["44 BC", "c. 58–50 B.C.", "15 March 44 BCE", "AD 79", "1200 v. Chr.", "98", "1st century BC"]
     frame = pd.DataFrame({"id": list("abcdefg"), "text": "Gallia est omnis divisa", "year": years})
     assert tk.read(frame, where=condition).ids == list(kept)
+
+
+def test_a_stray_zero_byte_does_not_make_a_text_binary(folder):
+    line = "A line of plain words, as a scraper saves it."
+    top = folder({"a.txt": f"{line}\0{line}"})
+    assert tk.read(top).text("a") == f"{line} {line}"
+    assert "stray zero bytes" in said(top)
+    for binary in (random.Random(0).randbytes(5000), line.encode("utf-32-le")[:-1]):
+        with pytest.raises(tk.TextkinError, match="binary"):
+            tk.count(folder({"a.txt": binary}, "binary"))

@@ -19,6 +19,8 @@ _NOT_IF_SHORT = [*_NEVER, "macroman", "iso8859-4"]
 # One kind of accent in a few words could be of any alphabet: Molière is Moličre in Central Europe's.
 _NOT_BY_ONE_ACCENT = [*_NOT_IF_SHORT, "iso-8859-2", "iso-8859-9", "iso-8859-13", *(f"windows-125{n}" for n in "03478")]
 _SHORTEST, _SHORT = 20, 200  # bytes
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x1f]")
+_MOST_STRAYS = 0.03  # of a text's characters
 _ASCII = bytes(range(128))
 _REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # what it would print is said here
@@ -49,12 +51,17 @@ def decode(
 ) -> Decoded:
     """A named encoding is obeyed. A hint, such as a server's, counts for what is not UTF-8."""
     decoded = _as_named(raw, origin, named) if named else _as_found(raw, origin, is_html, hint)
-    if "\0" in decoded.text:
+    if not (nulls := decoded.text.count("\0")):
+        return decoded
+    # Bytes of any kind can be read in an old encoding, so there every control character tells against text.
+    strays = nulls if decoded.unmarked is not None else len(_CONTROL.findall(decoded.text))
+    if strays > _MOST_STRAYS * len(decoded.text):
         raise TextkinError(
             f"{origin} is a binary file, not text. Move it away or give {option('skip_bad', True)}; if it is text, "
             f"name its encoding, for example {option('encoding', 'utf-16-le')}."
         )
-    return decoded
+    note = Note("encoding", "holds stray zero bytes, which were read as spaces")
+    return Decoded(decoded.text.replace("\0", " "), decoded.encoding, notes=(*decoded.notes, note))
 
 
 def _as_named(raw: bytes, origin: str, encoding: str) -> Decoded:
