@@ -89,3 +89,9 @@ def test_a_great_change_is_not_taken_for_a_swing():
     (change,) = tk.changepoints({"a": f"{written('A', 0, 5000)} {written('A', 0, 4000).upper()}!"}).itertuples()
     assert change.position == pytest.approx(5001, abs=100)
     assert change.size > 10
+
+
+def test_a_brief_episode_is_not_said_to_be_as_another_author(data):
+    table = tk.changepoints(data("lovecraft/mountains_of_madness.txt"))
+    assert table["size"].max() > 2
+    assert not table["reading"].str.contains("two authors").any()

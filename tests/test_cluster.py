@@ -125,3 +125,18 @@ def test_a_killed_worker_changes_nothing(tmp_path):
             tk.core.blocks.on_progress.reset(token)
         assert workers[0].wait(5) != 0
     pd.testing.assert_frame_equal(found, tk.neighbors(values, p=0.5), check_exact=True)
+
+
+def test_shared_passages_and_duplicates(client, monkeypatch):
+    from test_reuse import around, edited, prose
+
+    monkeypatch.setattr("textkin.borrowing.search._WORDS_AT_ONCE", 2000)
+    texts = [around(edited(prose(n % 10, 300), 0.05, n), n, 10) for n in range(40)]
+    before = tasks_run(client)
+    for name, table in tk.reuse(texts, scheduler=client).tables().items():
+        pd.testing.assert_frame_equal(table, tk.reuse(texts, threads=1).tables()[name], check_exact=True)
+    assert tasks_run(client) >= before + 5
+    before, table = tasks_run(client), tk.duplicates(texts, scheduler=client)
+    assert len(table) == 40
+    assert table.equals(tk.duplicates(texts))
+    assert tasks_run(client) > before

@@ -84,6 +84,7 @@ SHARED = {
 # The same for the commands' own options. A command's name goes before an option that differs there.
 OWN = {
     "against": ("texts", "", "new.txt"),
+    "alignment": ("texts", "", ""),
     "among": ("texts", "--by author", "Bob"),
     "bins": ("texts", "--metadata facts.csv --by year", "1805"),
     "by": ("texts", "--metadata facts.csv", "shelf"),
@@ -106,6 +107,7 @@ OWN = {
     "keywords bins": ("texts", "--metadata facts.csv --by year --group 'under 1805'", "1805"),
     "keywords by": ("texts", "--metadata facts.csv --group low", "shelf"),
     "keywords method": ("texts", "", "craig"),
+    "kept": ("texts", "", ""),
     "kmeans": ("texts", "--clusters 7", ""),
     "label": ("texts", "--metadata facts.csv", "patron"),
     "link_pattern": ("texts", "", "/posts/{id}"),
@@ -116,6 +118,7 @@ OWN = {
     "metrics": ("texts", "", "burrows"),
     "min_score": ("texts", "", "0.9"),
     "min_size": ("texts", "", "500"),
+    "min_words": ("texts", "", "195"),
     "no_passages": ("texts", "", ""),
     "of": ("texts", "", "Bob_1"),
     "only": ("texts", "", "Bob_1,Cat_0"),
@@ -134,6 +137,7 @@ OWN = {
     "task": ("texts", "", "verification"),
     "test": ("texts", "", "tei"),
     "text": ("texts", "", "ship"),
+    "threshold": ("texts", "", "0.97"),
     "title": ("texts", "", "Mine"),
     "to": ("texts", "", "Bob_1"),
     "top": ("texts", "", "2"),
@@ -154,6 +158,7 @@ SPECIAL = {
     "network tokens": ("texts", "--mfw 12 --metric burrows", "whitespace"),
     "network drop_numbers": ("texts", "--mfw 12 --metric burrows", ""),
     "related drop_numbers": ("texts", "--stop-words en", ""),
+    "reuse against": ("texts", "", "tei"),
     "show chunk": ("texts Ann_0#1", "", "70"),
     "show drop_remainder": ("texts Ann_0#1", "--chunk 170", ""),
     "show id_column": ("texts Ann_3", "--metadata twice.csv --where shelf=low", "other"),
@@ -182,6 +187,10 @@ def corpus(folder, tmp_path, monkeypatch, name):
             lines = [
                 " ".join(random.choice(WORDS, 400, p=np.roll(odds, 9 * (line > 2)) / odds.sum())) for line in range(10)
             ]
+        if name in ("reuse", "duplicates"):  # they need texts that repeat each other, but for some words
+            base = habits.setdefault(place % 4, lines)
+            changes = [("walks", "walked"), ("é a", "a"), ("of", "the"), ("l'amour", "amour"), ("well-", "ill-")]
+            lines = [line.replace(*changes[(n + place) % 5]) for n, line in enumerate(base[: 10 - place // 8])]
         shelf = "high" if place % 4 == 3 else "low"
         files[f"texts/{id}.txt"] = files[f"spoiled/{id}.txt"] = "\n".join(lines)
         files |= {f"paged/{id}/1.txt": "\n".join(lines[:5]), f"paged/{id}/2.txt": "\n".join(lines[5:])}

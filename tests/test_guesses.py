@@ -319,7 +319,8 @@ def test_frakturs_hyphens_at_line_ends(folder):
 
 
 def test_numbered_ids_name_no_author():
-    assert "author" not in tk.read({"review_001": "good", "review_002": "bad"}).metadata
+    assert "author" not in tk.read(pd.DataFrame({"id": ["review_001", "review_002"], "text": ["good", "bad"]})).metadata
+    assert tk.read({"Jay_2": "one", "Jay_3": "two"}).metadata["author"].tolist() == ["Jay", "Jay"]
     assert tk.read({"ham_1": "one", "mad_1": "two"}).metadata["author"].tolist() == ["ham", "mad"]
 
 

@@ -277,3 +277,75 @@ def test_error_rates_for_each_candidate():
 
 def test_the_chart_of_general_imposters_has_its_score():
     assert b"share of draws won" in tk.chart(tk.verify(KNOWN, "author", "C", QUESTIONED, iterations=5)).render("svg")
+
+
+@pytest.mark.parametrize("method", ["auto", "imposters"])
+def test_federalist_54_has_one_verdict_under_any_seed(federalist, method):
+    (paper,) = (id for id in federalist.ids if "54" in id)
+    known = federalist.take(
+        np.flatnonzero((federalist.metadata["author"] != "disputed") | (federalist.listed.index == paper))
+    )
+    verdicts = {
+        tk.verify(known, "author", "madison", paper, method=method, seed=seed)["verdict"].item() for seed in range(4)
+    }
+    assert len(verdicts) == 1
+
+
+def test_caesars_continuators_are_not_all_certain(data):
+    arguments = {"label": "author", "unknown": "hirtius,x,y,z"}
+    table = tk.verify(data("latin"), candidate="caesar", **arguments)
+    assert (table["verdict"] == "yes").sum() <= 1
+    cited = {word for words in tk.attribute(data("latin"), top=1, **arguments)["for"] for word in words}
+    assert cited
+    assert "caesar" not in {word.lower() for word in cited}
+
+
+def edited(text):
+    return " ".join("indeed" if place % 50 == 7 else word for place, word in enumerate(text.split()))
+
+
+@pytest.mark.parametrize(
+    ("text", "how"),
+    [
+        (edited(KNOWN["C_1"]), "duplicates C_1"),
+        (KNOWN["C_1"][1000:3000].upper(), "duplicates C_1"),
+        (f"{KNOWN['C_1']} {written('C', 8)}", "overlaps C_1"),
+    ],
+    ids=["edited", "excerpt", "enlarged"],
+)
+def test_a_text_that_repeats_a_known_one_gets_no_verdict(text, how):
+    for table in (tk.attribute(KNOWN, "author", {"q": text}), tk.verify(KNOWN, "author", "C", {"q": text})):
+        assert table["verdict"][0] == "undecided"
+        assert how in table["caution"][0]
+
+
+def test_windows_that_repeat_a_known_text_get_no_verdict():
+    table = tk.rolling(KNOWN, "author", {"q": f"{KNOWN['C_1']} {written('D', 8)}"}, window=1200, step=1200)
+    assert table["verdict"].tolist() == ["undecided", "D"]
+    assert "1 window with much that is also in C_1" in " ".join(table.attrs["notices"])
+
+
+def test_rolling_says_when_its_ratios_are_not_calibrated():
+    table = tk.rolling(KNOWN, "author", {"q": written("C", 8)}, window=600, preset="topic")
+    assert "not calibrated" in " ".join(table.attrs["notices"])
+
+
+@pytest.mark.parametrize(
+    "again",
+    [edited(KNOWN["C_1"]), f"{KNOWN['C_1']} {KNOWN['C_2']}", KNOWN["C_1"][:900]],
+    ids=["edition", "all", "part"],
+)
+def test_another_edition_of_a_known_work_is_no_further_evidence(again):
+    table = tk.verify(KNOWN | {"C_again": again}, "author", "C", QUESTIONED)
+    assert "add nothing to the evidence: C_again." in " ".join(table.attrs["notices"])
+
+
+def test_metadata_rows_that_describe_the_other_sources_are_not_missed(folder):
+    top = folder(
+        {f"{'known' if id[0] < 'D' else 'others'}/{id}.txt": text for id, text in KNOWN.items()}
+        | {"q/own.txt": QUESTIONED["own"]}
+    )
+    facts = pd.DataFrame({"id": [*KNOWN, "own", "lost"], "hand": [*(id[0] for id in KNOWN), None, "A"]})
+    table = tk.verify(top / "known", "hand", "C", top / "q", imposters=top / "others", metadata=facts)
+    (said,) = (each for each in table.attrs["notices"] if "no text for" in each)
+    assert said.endswith("1 row: lost.")

@@ -22,6 +22,7 @@ _HOMES = {
     "dimensions": "exploring.dimensions",
     "distance_blocks": "nearness.distances",
     "distances": "nearness.distances",
+    "duplicates": "borrowing.duplicates",
     "evaluate": "authorship.evaluate",
     "explain": "nearness.explain",
     "groups": "exploring.groups",
@@ -38,6 +39,7 @@ _HOMES = {
     "read": "reading.read",
     "related": "exploring.related",
     "report": "reporting.report",
+    "reuse": "borrowing.reuse",
     "rolling": "authorship.rolling",
     "save": "counting.index",
     "save_recipe": "counting.protect",
@@ -58,6 +60,8 @@ if TYPE_CHECKING:
     from textkin.authorship.rolling import rolling as rolling
     from textkin.authorship.sweep import sweep as sweep
     from textkin.authorship.verification.verify import verify as verify
+    from textkin.borrowing.duplicates import duplicates as duplicates
+    from textkin.borrowing.reuse import reuse as reuse
     from textkin.charts.draw import chart as chart
     from textkin.core.errors import TextkinError as TextkinError
     from textkin.core.recipe import Recipe as Recipe

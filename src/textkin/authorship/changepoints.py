@@ -9,7 +9,6 @@ import pandas as pd
 
 from textkin.authorship import segmentation
 from textkin.authorship.course import BLOCK, Course
-from textkin.authorship.sections import Section, section_at, sections_of
 from textkin.authorship.style import Style, TokenRuns, with_word_rules, word_rules
 from textkin.core import parsers
 from textkin.core.arrays import Array, evenly
@@ -25,9 +24,10 @@ from textkin.core.wording import listing, plural
 from textkin.counting.count import Texts, corpus_of
 from textkin.reading.documents import Document, remarks_on
 from textkin.reading.remarks import announce
+from textkin.reading.sections import Section, section_at, sections_of
 from textkin.tokenizing.tokens import words_of
 
-SHORTEST_TEXT, SHORTEST_SIDE, SCENE = 2000, 500, 1000  # words
+SHORTEST_TEXT, SHORTEST_SIDE, SCENE, EPISODE = 2000, 500, 1000, 2500  # words
 # Sizes are squared distances, in hundredths of that between a block and the middle of its text.
 LEAST_SIZE, TWO_HANDS = 1.2, 2.0
 _CHARTED, _POINTS, _WINDOW, _WORDS_QUOTED = 8, 300, 3000, 8
@@ -129,7 +129,9 @@ def _changes(
     sizes = segmentation.lasting_sizes(products, list(cuts), scene)
     whole_sizes = segmentation.sizes(course.products, list(cuts), scene)
     changes = []
-    for (cut, p_value), size, whole in zip(cuts.items(), sizes, whole_sizes, strict=True):
+    parts = np.diff(course.edges[[0, *cuts, -1]])
+    shorter_parts = np.minimum(parts[:-1], parts[1:])
+    for (cut, p_value), size, whole, part in zip(cuts.items(), sizes, whole_sizes, shorter_parts, strict=True):
         word = int(course.edges[cut])
         begins = " ".join(text[slice(*offsets.take([word, word + _WORDS_QUOTED], mode="clip"))].decode().split())
         changes.append(
@@ -138,7 +140,7 @@ def _changes(
                 p_value,
                 size,
                 max(whole, 0) / dialogue,
-                _reading(size),
+                _reading(size, part),
                 section_at(sections, word + 1),
                 begins,
             )
@@ -146,8 +148,10 @@ def _changes(
     return changes, _trace(course, products, sections)
 
 
-def _reading(size: float) -> str:
-    return "as large as between two authors" if size >= TWO_HANDS else "one author could vary this much"
+def _reading(size: float, shorter_part: int) -> str:
+    if size < TWO_HANDS:
+        return "one author could vary this much"
+    return "large, but brief: it may be an episode" if shorter_part < EPISODE else "as large as between two authors"
 
 
 def _trace(course: Course, products: Array, sections: list[Section]) -> Trace:

@@ -9,7 +9,7 @@ from textkin.authorship.attribute import questioned_case
 from textkin.authorship.case import build_case
 from textkin.authorship.description import method_of_case
 from textkin.authorship.judgment import judge
-from textkin.authorship.sections import section_at, sections_of
+from textkin.authorship.repeats import repeats
 from textkin.authorship.verdicts import decide
 from textkin.core import parsers
 from textkin.core.door import door
@@ -17,7 +17,7 @@ from textkin.core.errors import TextkinError
 from textkin.core.keywords import (
     Keywords,
 )
-from textkin.core.notices import silenced
+from textkin.core.notices import notice, silenced
 from textkin.core.recipe import parse_as
 from textkin.core.results import labelled
 from textkin.core.settings import Reading, Stage
@@ -25,6 +25,7 @@ from textkin.core.wording import listing, option, plural
 from textkin.counting.count import Texts, as_counts
 from textkin.reading.corpus import Corpus, id_index
 from textkin.reading.documents import Document
+from textkin.reading.sections import section_at, sections_of
 from textkin.tokenizing.tokens import words_of
 
 MOST_WINDOWS = 5000
@@ -95,7 +96,10 @@ def rolling(
         case = build_case(known, label, windows, method, {})
         found = judge(case, case.known, case.questioned)
         probabilities = found.probabilities()
-        decided = decide(case, found.scores, probabilities)
+    decided = decide(case, found.scores, probabilities)
+    if repeated := repeats(case):
+        originals = sorted({str(original) for _, original in repeated.values()})
+        notice(f"Left undecided: {plural(len(repeated), 'window')} with much that is also in {listing(originals)}.")
     kept, names = starts.searchsorted(case.ids[case.questioned].astype(int)), np.array(case.labels.names, object)
     best = names[found.scores.argmax(axis=1)]
     table = pd.DataFrame(

@@ -1,6 +1,5 @@
 """Texts as their style alone: function words, punctuation, word endings and sentence patterns, without names."""
 
-import threading
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,13 +19,11 @@ from textkin.core.recipe import Recipe
 from textkin.core.settings import Counting, Stage, names_of
 from textkin.core.wording import option
 from textkin.counting.function_words import function_words
+from textkin.counting.sequences import sequences_of
 from textkin.counting.wordlists import with_spelling
-from textkin.reading.batches import map_texts
 from textkin.reading.documents import Document
 from textkin.tokenizing.characters import lower
 from textkin.tokenizing.lexicon import Lexicon
-from textkin.tokenizing.stream import Streamer
-from textkin.tokenizing.strings import StringTable
 
 LISTED_SHARE = 0.15  # of a text's words, for its language to be that of a list of function words
 COMMONEST = 150  # words that stand in for function words where no list fits
@@ -49,26 +46,8 @@ class TokenRuns:
     def of(cls, documents: Sequence[Document], recipe: Recipe) -> tuple["TokenRuns", Array]:
         """And how many runs each document has."""
         rules = replace(word_rules(recipe), keep_case=True, punctuation=True)
-        table, per_thread, one_at_a_time = StringTable(), threading.local(), threading.Lock()
-
-        def tokenize(_: Sequence[Document], texts: list[bytes]) -> tuple[list[Array], Array]:
-            if not hasattr(per_thread, "streamer"):
-                per_thread.streamer, per_thread.numbers = Streamer(rules), np.zeros(0, np.int32)
-            stream, terms = per_thread.streamer.stream(texts), per_thread.streamer.lexicon.terms
-            with one_at_a_time:
-                new = table.number_strings(terms.text(len(per_thread.numbers)).split("\0")[:-1])
-            per_thread.numbers = np.append(per_thread.numbers, new)
-            tokens = per_thread.numbers[stream.terms]
-            return [tokens[start:end] for start, end in stream.row_edges.tolist()], stream.rows_per_text
-
-        batches = map_texts(tokenize, documents, "Reading style", recipe.threads)
-        runs = [run for own, _ in batches for run in own]
-        # Threads number the terms as they come, so they are put in an order that does not vary.
-        terms = table.text().split("\0")[:-1]
-        order = sorted(range(len(terms)), key=terms.__getitem__)
-        places = np.argsort(order).astype(np.int32)
-        found = cls([terms[number] for number in order], [places[run] for run in runs])
-        return found, np.concatenate([sizes for _, sizes in batches])
+        found = sequences_of(documents, rules, recipe.threads)
+        return cls(found.terms, np.split(found.tokens, found.edges[1:-1])), found.rows_per_text
 
     def take(self, rows: Array) -> "TokenRuns":
         return TokenRuns(self.terms, [self.runs[row] for row in rows.tolist()])

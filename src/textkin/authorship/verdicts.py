@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textkin.authorship.case import Case
+from textkin.authorship.repeats import repeats
 from textkin.authorship.verification.doubts import any_of
 from textkin.authorship.verification.evidence import DECISIVE, NO, UNDECIDED
 from textkin.authorship.verification.weighing import Weighing
@@ -61,6 +62,7 @@ def decide(case: Case, scores: Array, probabilities: Array) -> Decision:
     is_nobody = (log_odds < -np.log(2)) & fits_badly & is_comparable
     names = np.array(case.labels.names, object)[labels]
     verdicts = np.select([is_named & ~of_firsts.is_doubted, is_nobody], [names, NOBODY], UNDECIDED)
+    verdicts[list(repeats(case))] = UNDECIDED
     ratios = np.full(scores.shape, np.nan)
     ratios[:, weighing.candidates] = evidence.log10_ratios
     doubts = [[doubt.caution for doubt in of_firsts.doubts if doubt.applies[row]][:1] for row in rows]

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from textkin.authorship.sections import Section
 from textkin.charts.theme import FAINT, INK, SECOND, SOFT_INK, Spec, data, number, titled, tooltip
 from textkin.core.wording import printable
+from textkin.reading.sections import Section
 
 WIDTH = 760
 _MOST_RULES, _LABEL_ROOM = 150, 13  # pixels

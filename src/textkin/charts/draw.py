@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from textkin.charts import bars, changes, dendrogram, matrices, points, ratios, spreads, verdicts
+from textkin.charts import bars, changes, dendrogram, dots, matrices, points, ratios, spreads, verdicts
 from textkin.charts.chart import Chart
 from textkin.charts.theme import CONFIG, Spec, captioned
 from textkin.core.errors import TextkinError
@@ -33,6 +33,7 @@ _OF_STUDIES: dict[str, Callable[[Any], Spec]] = {
     "compare": spreads.comparison_chart,
     "map": points.map_chart,
     "network": points.network_chart,
+    "reuse": dots.dot_plot,
     "tree": dendrogram.tree_chart,
     "heatmap": matrices.heatmap_chart,
 }

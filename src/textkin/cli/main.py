@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from textkin import __version__
-from textkin.cli import authorship, collection, exploring, nearness, reporting
+from textkin.cli import authorship, borrowing, collection, exploring, nearness, reporting
 from textkin.core.errors import TextkinError
 from textkin.core.wording import on_command_line, printable, suggestion
 
@@ -36,7 +36,14 @@ class _Program(click.Group):
 
 @click.group(
     cls=_Program,
-    commands=[*reporting.COMMANDS, *nearness.COMMANDS, *collection.COMMANDS, *exploring.COMMANDS, *authorship.COMMANDS],
+    commands=[
+        *reporting.COMMANDS,
+        *nearness.COMMANDS,
+        *collection.COMMANDS,
+        *exploring.COMMANDS,
+        *borrowing.COMMANDS,
+        *authorship.COMMANDS,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog="\b\nExample:\n  textkin neighbors novels/ --to Dickens_Bleak_1853",
 )

@@ -172,3 +172,11 @@ def magnitude(values: Array) -> float:
     """What to divide by before squaring: 1, or for the vast distances of a tiny p a power of 4, to lose no digit."""
     largest = float(np.nanmax(values, initial=0))
     return 4.0 ** np.floor(np.log2(largest) / 2) if largest > 1e100 else 1.0
+
+
+def components(links: Array, count: int) -> Array:
+    """A number for each of so many things, the same for those that rows of `links` connect."""
+    from scipy.sparse.csgraph import connected_components  # which is slow to load
+
+    graph = sparse.coo_array((np.ones(len(links), bool), (links[:, 0], links[:, 1])), shape=(count, count))
+    return connected_components(graph, directed=False)[1]

@@ -47,6 +47,11 @@ def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def percent(share: float) -> str:
+    """Nearly all is not 100%, and a little is not 0%."""
+    return "over 99%" if 0.99 < share < 1 else "under 1%" if 0 < share < 0.01 else f"{share:.0%}"
+
+
 def suggestion(typed: object, known: Iterable[object]) -> str:
     """A sentence that offers the known names nearest to a mistyped one, or else lists them."""
     names = {str(name).casefold(): str(name) for name in known}

@@ -1,12 +1,13 @@
 """`check`: what is in a corpus, and what may be wrong with it."""
 
-import hashlib
 from dataclasses import dataclass, replace
 from typing import Any, Unpack, cast
 
 import numpy as np
 import pandas as pd
 
+from textkin.borrowing.copies import INSIDE, NEAR_COPY
+from textkin.borrowing.duplicates import copies_in
 from textkin.core.arrays import dense
 from textkin.core.door import door
 from textkin.core.keywords import (
@@ -14,24 +15,19 @@ from textkin.core.keywords import (
 )
 from textkin.core.method import Method
 from textkin.core.notices import noticed, silenced
-from textkin.core.recipe import Recipe
 from textkin.core.results import labelled
 from textkin.core.settings import CHUNKING, Stage
-from textkin.core.wording import plural
+from textkin.core.wording import percent, plural
 from textkin.counting.count import Texts, corpus_of, count_corpus, counted
 from textkin.counting.counts import Counts
 from textkin.exploring import suspicions
-from textkin.nearness.nearest import nearest_rows
 from textkin.reading.corpus import Corpus
 from textkin.reading.documents import remarks_on
 from textkin.reading.read import Readable, as_corpus
 from textkin.reading.remarks import Remark
-from textkin.weighting.weigh import fit
 
 _ROWS_SHOWN = 200
 SHORT_TOKENS, SHORT_SHARE = 20, 0.02  # very short: under this many tokens, or this share of the median
-NEAR_OVERLAP = 0.6  # near duplicates share this much of their three-word runs
-_CANDIDATES, _CANDIDATE_SIMILARITY = 5, 0.6
 
 
 @dataclass(frozen=True, repr=False)
@@ -131,36 +127,18 @@ def _examine(corpus: Corpus, counts: Counts) -> tuple[dict[str, Any], pd.DataFra
 
 
 def _copies(corpus: Corpus, counts: Counts) -> list[Remark]:
-    """Neighbors by tf-idf are the candidates; only their texts are read again."""
-    filled = np.flatnonzero(counts.lengths)
-    if len(filled) < 2 or counts.recipe.features == "tags" or not corpus.documents:
+    if counts.recipe.features == "tags" or not corpus.documents:
         return []
-    rules = Recipe(features=counts.recipe.features, threads=counts.recipe.threads)
-    space = fit(replace(counts.take(filled), recipe=replace(rules, weight="tfidf-shared")))
-    found, distances = nearest_rows(space, _CANDIDATES)
-    rows, places = np.nonzero(distances <= 1 - _CANDIDATE_SIMILARITY)
-    pairs = np.unique(np.sort(np.column_stack([filled[rows], filled[found[rows, places]]]), axis=1), axis=0)
-    digests = {
-        row: hashlib.sha256(b" ".join(corpus.documents[row].utf8().split())).digest()
-        for row in filled[distances[:, 0] == 0].tolist()
-    }
-    ids = corpus.ids
-    remarks = _duplicates(ids, digests)
-    copies = {remark.name for remark in remarks}
-    pairs = pairs[[ids[a] not in copies and ids[b] not in copies for a, b in pairs.tolist()]]
-    if len(pairs):
-        involved, local = np.unique(pairs, return_inverse=True)
-        runs = count_corpus(replace(corpus.take(involved), recipe=replace(rules, features="words", ngram="3")))
-        held = runs.matrix.astype(bool).astype(np.int32)
-        a, b = (held[side] for side in local.reshape(pairs.shape).T)
-        shared = a.multiply(b).sum(axis=1)
-        overlaps = shared / np.maximum(a.sum(axis=1) + b.sum(axis=1) - shared, 1)
-        remarks += [
-            Remark("near duplicate", ids[second], f"shares {overlap:.0%} of its three-word runs with {ids[first]}")
-            for (first, second), overlap in zip(pairs.tolist(), overlaps, strict=True)
-            if overlap >= NEAR_OVERLAP
-        ]
-    return remarks
+    links, ids, remarks = copies_in(corpus).links.drop_duplicates("text").sort_values("text"), corpus.ids, []
+    for text, other, similarity, relation in links[["text", "other", "similarity", "relation"]].values.tolist():
+        if relation == INSIDE:
+            remarks.append(Remark("inside another", ids[text], f"{percent(similarity)} of it is in {ids[other]}"))
+        elif relation == NEAR_COPY:
+            detail = f"shares {percent(similarity)} of its words with {ids[other]}"
+            remarks.append(Remark("near duplicate", ids[text], detail))
+        else:
+            remarks.append(Remark("duplicate", ids[text], f"the same as {ids[other]}"))
+    return sorted(remarks, key=lambda remark: remark.kind != "duplicate")
 
 
 def _duplicates(ids: list[Any], digests: dict[int, bytes]) -> list[Remark]:

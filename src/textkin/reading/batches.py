@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from textkin.core.blocks import map_blocks, usable_cores
 from textkin.core.wording import on_command_line
-from textkin.reading.documents import Document, batches
+from textkin.reading.documents import Document, Strings, batches, of_files
 from textkin.reading.formats.catalog import TEXT, XML, read_each
 
 Result = TypeVar("Result")
@@ -27,13 +27,15 @@ def map_texts(
 ) -> list[Result]:
     """Call the function, on threads, with each batch of documents and their texts."""
     cores = threads or usable_cores()
-    parsed = [each for each in documents if _is_parsed_in_python(each)]
+    parsed = [each for each in of_files(documents) if _is_parsed_in_python(each)]
     may_start_processes = cores > 1 and not multiprocessing.current_process().daemon
     sampled, pace = _sample(parsed) if may_start_processes else ({}, 0.0)
     seconds_left = pace * sum(each.size for each in parsed[len(sampled) :])
     one_reader = threading.Lock()
 
     def here(batch: Sequence[Document]) -> Result:
+        if isinstance(batch, Strings):
+            return function(batch, batch.utf8())
         # Threads that each make many short system calls spend their time handing the GIL to and fro.
         with one_reader if len(batch) > _MANY_FILES else nullcontext():
             texts = [sampled.pop(id(each), b"") or each.utf8() for each in batch]

@@ -15,7 +15,7 @@ from textkin.core.recipe import Recipe
 from textkin.core.settings import Stage
 from textkin.core.wording import listing, plural
 from textkin.reading.batches import map_texts
-from textkin.reading.documents import Document, remarks_on
+from textkin.reading.documents import Document, of_files, remarks_on
 from textkin.reading.ids import find_passage, require_passage
 from textkin.reading.metadata import overlay
 from textkin.reading.remarks import Remark, announce
@@ -38,6 +38,7 @@ class Corpus:
     inputs: Inputs = field(default_factory=Inputs)
     remarks: Sequence[Remark] = ()
     notices: tuple[str, ...] = ()
+    cells: pd.DataFrame | None = None  # the source's own rows, if it is one table of texts
     merged: pd.DataFrame | None = None  # `metadata`, once it was asked for: headers take time to read
 
     @property
@@ -65,7 +66,7 @@ class Corpus:
     def _merge(self) -> pd.DataFrame:
         """The user's table wins over a file's header, which wins over its name."""
         metadata = self.listed
-        if any(document.format.has_header for document in self.documents):
+        if any(document.format.has_header for document in of_files(self.documents)):
             unread = [each for each in self.documents if each.format.has_header and each.fields is None]
             map_texts(lambda *_: None, unread, "Reading headers", self.recipe.threads)
             headers = pd.DataFrame([each.fields or {} for each in self.documents], metadata.index, dtype=object)
@@ -111,6 +112,7 @@ class Corpus:
             self,
             listed=self.listed.iloc[rows],
             given=None if self.given is None else self.given.iloc[rows],
+            cells=None if self.cells is None else self.cells.iloc[rows],
             merged=None if self.merged is None else self.merged.iloc[rows].copy(),
             documents=[self.documents[row] for row in rows] if self.documents else (),
             values=None if self.values is None else self.values[rows],

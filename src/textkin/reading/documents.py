@@ -2,19 +2,20 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import repeat
+from typing import Any, overload
 
 import numpy as np
 
 from textkin.core.arrays import Array
 from textkin.core.blocks import map_blocks
 from textkin.core.settings import Reading
-from textkin.reading.content import Content
+from textkin.reading.content import Content, Mark, letters_in
 from textkin.reading.files import File
 from textkin.reading.formats.catalog import TEXT, Format
-from textkin.reading.gutenberg import without_gutenberg
+from textkin.reading.gutenberg import names_gutenberg, without_gutenberg
 from textkin.reading.remarks import Note, Remark
 
 _LINE_END = re.compile(rb"\r\n?|\n")
@@ -30,6 +31,7 @@ class Document:
     fields: Mapping[str, Any] | None = None
     encoding: str | None = None
     notes: tuple[Note, ...] = ()
+    pages: tuple[Mark, ...] = ()
     held: Content | None = None  # if its file has been parsed already
 
     @property
@@ -52,23 +54,64 @@ class Document:
             if not (line_end := _LINE_END.search(text, start)):
                 return b""
             start = line_end.end()
+        if content.pages:
+            skipped = letters_in(content.utf8[: content.utf8.find(text) + start])
+            self.pages = tuple(Mark(letters - skipped, name) for letters, name in content.pages)
         return text[start:]
+
+
+@dataclass(frozen=True)
+class Strings(Sequence[Document]):
+    """Texts that are in memory already. Of a million short ones, a Document each would cost more than their words."""
+
+    ids: list[str]
+    texts: list[str]
+    reading: Reading
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @overload
+    def __getitem__(self, place: int) -> Document: ...
+
+    @overload
+    def __getitem__(self, place: slice) -> "Strings": ...
+
+    def __getitem__(self, place: int | slice) -> "Document | Strings":
+        if isinstance(place, slice):
+            return Strings(self.ids[place], self.texts[place], self.reading)
+        return Document(self.ids[place], self.texts[place], self.reading)
+
+    def __iter__(self) -> Iterator[Document]:
+        return map(Document, self.ids, self.texts, repeat(self.reading))
+
+    def utf8(self) -> list[bytes]:
+        texts = [text.encode(errors="replace") for text in self.texts]
+        every = b" ".join(texts)
+        is_plain = not self.reading.skip_lines and b"\0" not in every and not names_gutenberg(every)
+        return texts if is_plain else [each.utf8() for each in self]
+
+
+def of_files(documents: Iterable[Document]) -> Iterable[Document]:
+    """Those that may have a format, a header or notes."""
+    return () if isinstance(documents, Strings) else documents
 
 
 def remarks_on(documents: Iterable[Document]) -> list[Remark]:
     """What their readers noted, as far as they have been read."""
-    return [Remark(note.kind, str(each.id), note.detail) for each in documents for note in each.notes]
+    return [Remark(note.kind, str(each.id), note.detail) for each in of_files(documents) for note in each.notes]
 
 
 def batches(documents: Sequence[Document], size: int) -> list[Sequence[Document]]:
     """Runs of documents of about this many bytes."""
     found, start, held = [], 0, 0
-    for end, document in enumerate(documents, 1):
-        held += document.size + 1
-        if held >= size or end == len(documents):
+    sizes = map(len, documents.texts) if isinstance(documents, Strings) else (each.size for each in documents)
+    for end, own in enumerate(sizes, 1):
+        held += own + 1
+        if held >= size:
             found.append(documents[start:end])
             start, held = end, 0
-    return found
+    return [*found, documents[start:]] if held else found
 
 
 def fingerprints(documents: Sequence[Document], threads: int | None) -> Array:

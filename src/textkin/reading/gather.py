@@ -17,7 +17,7 @@ from textkin.core.settings import Reading
 from textkin.core.wording import listing, option, plural
 from textkin.reading.arrays import checked_matrix
 from textkin.reading.corpus import Corpus, id_index
-from textkin.reading.documents import Document
+from textkin.reading.documents import Document, Strings
 from textkin.reading.files import File, find_files, is_url
 from textkin.reading.formats import archives, pages
 from textkin.reading.formats.catalog import CSV, FEED, HEAD_BYTES, PAGES, TEXT, ZIP, Format, format_of
@@ -109,8 +109,9 @@ class Gatherer:
             index = pd.Index(list(map(int, rows.ids or ())), name="document")
         else:
             index = id_index([prefix + id for id in rows.ids or map(str, range(len(texts)))])
-        documents = [Document(id, text, recipe.reading) for id, text in zip(index.tolist(), texts, strict=True)]
-        return Corpus(rows.metadata.set_axis(index), recipe, documents)
+        documents = Strings(index.tolist(), texts, recipe.reading)
+        cells = table.cells if len(table.cells) == len(texts) else table.headless().cells
+        return Corpus(rows.metadata.set_axis(index), recipe, documents, cells=cells)
 
     def document(self, file: File, form: Format) -> Document:
         return Document(file.id, file, self.recipe.reading, form)

@@ -10,10 +10,14 @@ _CREDIT = re.compile(rb"\s*(?:Produced by|E-?text prepared by|Transcribed from)(
 _END = re.compile(rb"\*{3} ?END OF (?:THE|THIS) PROJECT GUTENBERG|\n[ *]*End of (?:the |this )?Project Gutenberg", re.I)
 
 
+def names_gutenberg(text: bytes) -> bool:
+    return b"Gutenberg" in text or b"GUTENBERG" in text
+
+
 def without_gutenberg(text: bytes) -> bytes:
     # Looking for one byte is many times faster than looking for a word, and most texts have no star.
     ends = text[:_REACH] + text[max(len(text) - _REACH, _REACH) :] if b"*" in text else text[-200:]
-    if b"Gutenberg" not in ends and b"GUTENBERG" not in ends:
+    if not names_gutenberg(ends):
         return text
     start = 0
     if found := _START.search(text, 0, _REACH):

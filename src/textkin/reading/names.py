@@ -10,14 +10,15 @@ from textkin.core.wording import listing, option, plural
 from textkin.reading.values import typed
 
 
-def metadata_of_names(index: pd.Index, pattern: str | None) -> pd.DataFrame:
-    ids = [str(each) for each in index.tolist()]
+def metadata_of_names(index: pd.Index, pattern: str | None, of_rows: bool) -> pd.DataFrame:
+    ids = list(map(str, index.tolist()))
     columns: dict[str, list[str | None]] = {}
-    if any(re.match(r"[^/<:]+/[^/]", each) for each in ids if "/" in each):
+    has_slashes = "/" in "".join(ids)
+    if has_slashes and any(re.match(r"[^/<:]+/[^/]", each) for each in ids):
         columns["folder"] = [each.partition("/")[0] if "/" in each else None for each in ids]
-    names = [each.rpartition("/")[2] for each in ids]
+    names = [each.rpartition("/")[2] for each in ids] if has_slashes else ids
     if not pattern:
-        if all("_" in name for name in names) and not _is_one_series(names):
+        if all("_" in name for name in names) and not (of_rows and _is_one_series(names)):
             columns["author"] = [name.partition("_")[0] for name in names]
         return pd.DataFrame(columns, index)
     rule, fields = _compile(pattern)
@@ -36,7 +37,7 @@ def metadata_of_names(index: pd.Index, pattern: str | None) -> pd.DataFrame:
 
 
 def _is_one_series(names: list[str]) -> bool:
-    """Such as review_001 and review_002, which name nobody."""
+    """Such as review_001 and review_002, which as a table's ids name nobody."""
     series = names[0].partition("_")[0]
     return all(name.startswith(f"{series}_") and name[len(series) + 1 :].isdecimal() for name in names)
 

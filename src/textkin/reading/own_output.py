@@ -9,8 +9,8 @@ from textkin.reading.rows import TEXT_NAMES
 
 TABLE_HEADING = "textkin {command}: "
 COMMANDS = """
-    attribute changepoints check compare count dimensions distances evaluate explain groups heatmap index keywords kwic
-    map neighbors network outliers related report rolling show sweep terms tree verify
+    attribute changepoints check compare count dimensions distances duplicates evaluate explain groups heatmap index
+    keywords kwic map neighbors network outliers related report reuse rolling show sweep terms tree verify
 """.split()  # noqa: SIM905
 # The first columns of each kind of result.
 _HEADERS = [
@@ -27,6 +27,8 @@ _HEADERS = [
         "document position left match right",
         "term score log_ratio p_value",
         "document group distance",
+        "document group similarity relation",
+        "document other share other_share",
         "document x y",
         "finding document detail",
         "Source Target Weight Type",
@@ -38,6 +40,9 @@ _SIGNATURE = re.compile(
       | \#\ textkin\ (recipe\r?\n|word\ list:)
       | <!doctype\ html><meta\ charset="utf-8"><meta\ name="generator"\ content="textkin">
       | \{\n\ "recipe":\ \{
+      # Shared passages, which have a column of text.
+      | (\[\n\{")?document("[^\n]{1,300}?"|[,\t])start\W[^\n]{0,600}other_start\W
+      | family[,\t]texts[,\t]document[,\t] | passage[,\t]kind[,\t]text[,\t]other_text
       | PK[\s\S]{28}textkin\.json
       | \{\n\ "[^\n]*":\ \[(\],?\n|\n\ \ \{\n\ \ \ "id":(.*\n){3}\ \ \ "score":)  # related posts
       # Distances, in which the first text is at 0 from itself. A long first line fills the head.

@@ -1,7 +1,7 @@
 """`read`: any source becomes a Corpus."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeAlias, Unpack
@@ -20,7 +20,7 @@ from textkin.core.settings import SETTINGS, Reading, Stage
 from textkin.core.wording import option
 from textkin.reading.arrays import checked_matrix
 from textkin.reading.corpus import Corpus, id_index
-from textkin.reading.documents import Document
+from textkin.reading.documents import Strings
 from textkin.reading.files import is_url, one_file
 from textkin.reading.formats.catalog import CSV, HEAD_BYTES, format_of
 from textkin.reading.gather import Gatherer
@@ -79,7 +79,7 @@ def read_by(source: Readable, recipe: Recipe, kind: Callable[[Recipe, Table | No
     listed, given = corpus.listed, None
     if not pd.api.types.is_integer_dtype(listed.index):
         gatherer.taken.add("name_pattern")
-        listed = overlay(metadata_of_names(listed.index, recipe.name_pattern), listed)
+        listed = overlay(metadata_of_names(listed.index, recipe.name_pattern, corpus.cells is not None), listed)
     if side_table:
         gatherer.note(side_table, side_table.notes)
         given, without_row, without_text = join(side_table, listed.index, gatherer.side_id_column())
@@ -112,7 +112,7 @@ def _gather(source: Readable, gatherer: Gatherer) -> Corpus:
     if sparse.issparse(source) or (isinstance(source, np.ndarray) and source.dtype.kind not in "OUT"):
         return _of_array(source, gatherer.recipe)
     if isinstance(source, Mapping | pd.Series):
-        return of_strings(list(source.items()), gatherer.recipe)
+        return of_strings(list(source.keys()), [text for _, text in source.items()], gatherer.recipe)
     if isinstance(source, bytes) or not isinstance(source, Iterable):
         raise TextkinError(f"{type(source).__name__} is no source. Give a folder, a list of strings or a DataFrame.")
     items = list(source)
@@ -120,7 +120,7 @@ def _gather(source: Readable, gatherer: Gatherer) -> Corpus:
         return gatherer.files([os.fspath(item) for item in items])
     if items and all(isinstance(item, list | tuple | np.ndarray) for item in items):
         return _of_array(items, gatherer.recipe)
-    return of_strings(list(enumerate(items)), gatherer.recipe)
+    return of_strings(range(len(items)), items, gatherer.recipe)
 
 
 def _of_frame(frame: pd.DataFrame, gatherer: Gatherer) -> Corpus:
@@ -143,9 +143,11 @@ def _are_paths(items: list[Any]) -> bool:
     """What `glob.glob` returns is a list of strings too, and its names must not be compared as texts."""
     if all(isinstance(item, os.PathLike) for item in items):
         return True
-    if not all(isinstance(item, str | os.PathLike) and len(str(item)) < 1000 for item in items):
+    if not all(issubclass(kind, str | os.PathLike) for kind in set(map(type, items))):
         return False
     names = list(map(str, items))
+    if max(map(len, names)) >= 1000:
+        return False
     if all(is_url(name) and len(name.split()) == 1 for name in names):
         return True
     if not any(os.path.exists(name) and not name.isalnum() and name.strip("./") for name in names[:100]):
@@ -153,16 +155,18 @@ def _are_paths(items: list[Any]) -> bool:
     return all(len(name.split()) == 1 or os.path.exists(name) for name in names)
 
 
-def of_strings(texts: list[tuple[Any, Any]], recipe: Recipe) -> Corpus:
+def of_strings(keys: Collection[object], texts: list[Any], recipe: Recipe) -> Corpus:
     if not texts:
         raise TextkinError("The source holds no texts. Give at least one.")
     if recipe.features == "columns":
         raise TextkinError(f"{option('features', 'columns')} needs a table of numbers, and these are texts.")
-    for key, text in texts:
-        if not isinstance(text, str) and cell_text(text):
-            raise TextkinError(f"Text {key!r} is {type(text).__name__}, not a string. Give each text as a string.")
-    documents = [Document(str(key), cell_text(text), recipe.reading) for key, text in texts]
-    return Corpus(pd.DataFrame(index=id_index([each.id for each in documents])), recipe, documents)
+    if set(map(type, texts)) != {str}:
+        for key, text in zip(keys, texts, strict=True):
+            if not isinstance(text, str) and cell_text(text):
+                raise TextkinError(f"Text {key!r} is {type(text).__name__}, not a string. Give each text as a string.")
+        texts = list(map(cell_text, texts))
+    ids = list(map(str, keys))
+    return Corpus(pd.DataFrame(index=id_index(ids)), recipe, Strings(ids, texts, recipe.reading))
 
 
 def _of_array(source: Any, recipe: Recipe) -> Corpus:

@@ -82,7 +82,8 @@ class Vectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 def _corpus(texts: Iterable[str]) -> Corpus:
     if isinstance(texts, str | pd.DataFrame):
         raise TextkinError("Vectorizer takes a list or a column of strings, one for each text.")
-    return of_strings(list(enumerate(texts)), Recipe())
+    listed = list(texts)
+    return of_strings(range(len(listed)), listed, Recipe())
 
 
 def _own_copy(matrix: Matrix) -> Matrix:

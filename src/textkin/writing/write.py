@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import pandas as pd
 
@@ -18,6 +18,9 @@ from textkin.nearness.distances import DistanceBlocks
 from textkin.writing import data, spreadsheets, stylo
 from textkin.writing.formats import CHART_FORMATS, format_for
 
+if TYPE_CHECKING:
+    from textkin.borrowing.reuse import Reuse
+
 _OF_TABLES: dict[str, Callable[[Iterable[pd.DataFrame], BinaryIO], None]] = {
     "csv": data.write_csv,
     "tsv": partial(data.write_csv, separator="\t"),
@@ -28,8 +31,17 @@ _OF_COUNTS: dict[str, Callable[[Counts, BinaryIO], None]] = {
     "stylo": stylo.write_frequencies,
     "wordlist": stylo.write_wordlist,
 }
+
+
+def _reuse_page(result: "Reuse") -> str:
+    from textkin.reporting.reuse_page import reuse_page
+
+    return reuse_page(result)
+
+
 _OWN_FORMS: dict[tuple[str, str], Callable[[Any], str]] = {
     ("report", "html"): lambda report: report.html,
+    ("reuse", "html"): _reuse_page,
     ("tree", "newick"): lambda tree: f"{tree.newick}\n",
     ("show", "table"): str,
 }

@@ -14,6 +14,7 @@ from textkin.authorship.case import (
     with_known,
     with_texts,
 )
+from textkin.authorship.repeats import OVERLAP, overlaps
 from textkin.core.arrays import Array
 from textkin.core.notices import notice
 from textkin.core.wording import listing, plural
@@ -51,11 +52,11 @@ def names_of_known(case: Case) -> list[str]:
     return sorted(set(filter(None, labels_in(case.counts.take(case.known), "author"))))
 
 
-def without_copies(case: Case, own: Array, runs: list[Array]) -> Case:
-    """Without the imposters' texts that are the candidate's own, word for word."""
-    texts = {runs[row].tobytes() for row in own}
-    copies = [row for row in np.setdiff1d(case.known, own) if runs[row].tobytes() in texts]
-    if not copies:
+def without_copies(case: Case, own: Array) -> Case:
+    """Without the imposters' texts that are in good part the candidate's own."""
+    shares = overlaps(case, np.setdiff1d(case.known, own), own).groupby("row")["share"].sum()
+    copies = shares.index[shares >= OVERLAP].to_numpy()
+    if not len(copies):
         return case
     notice(f"Left out of the imposters, being copies of the candidate's texts: {listing(case.ids[copies])}.")
     return with_known(case, np.setdiff1d(case.known, copies))

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
+from textkin.authorship.repeats import OVERLAP, copies_among, held_by
 from textkin.authorship.sampling import fair_sample
 from textkin.authorship.style import Style, TokenRuns
 from textkin.authorship.verification import description
@@ -18,10 +17,11 @@ from textkin.authorship.verification.lineup import MOST_WORKS, Lineup
 from textkin.authorship.verification.passages import StyleMaterial
 from textkin.authorship.verification.problem_files import Problem, has_problems, problems_in
 from textkin.authorship.verification.ratios import Calibration, Trials
-from textkin.core.arrays import Array, evenly
+from textkin.core.arrays import Array, components, evenly
 from textkin.core.blocks import tracked
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
+from textkin.core.recipe import Recipe
 from textkin.core.settings import CHUNKING
 from textkin.core.wording import listing, option, plural
 from textkin.reading.corpus import Corpus
@@ -147,10 +147,18 @@ class Court:
             for apart, own in zip(by_trials, places, strict=True)
         ]
         unknown = np.array([each.unknown for each in problems])
-        is_copy = np.array([each.unknown in each.known for each in problems])
-        copies = Doubt(is_copy, "the text duplicates a known one", "other texts by the candidate")
+        is_copy = self._repeat_known_texts(problems)
+        copies = Doubt(is_copy, "much of it is in a known text", "other texts by the candidate")
         doubts = [copies, *language_doubts(self._is_alike[unknown], np.array(self._is_alike[self.imposters].any()))]
         return Evidence.joined(parts, places).doubting(doubts)
+
+    def _repeat_known_texts(self, problems: list[Problem]) -> Array:
+        rows = np.array(sorted({row for each in problems for row in each.texts}))
+        places = np.arange(len(rows))
+        found = held_by(copies_among(self.style.tokens.take(rows), Recipe()), places, places)
+        shares = dict(zip(zip(rows[found["row"]], rows[found["other"]], strict=True), found["share"], strict=True))
+        held = [sum(shares.get((each.unknown, row), row == each.unknown) for row in each.known) for each in problems]
+        return np.array(held) >= OVERLAP
 
     def _measures(self, problems: list[Problem]) -> Measures:
         is_among_imposters = not set(self.imposters.tolist()).isdisjoint(row for each in problems for row in each.texts)
@@ -191,6 +199,5 @@ def _moved(problems: list[Problem], rows: list[int]) -> list[Problem]:
 def _linked(groups: list[set[int]], count: int) -> tuple[Array, Array]:
     """The texts of the groups, and a number for each one's author: groups that share a text have one."""
     pairs = np.array([(min(own), row) for own in groups for row in own], int).reshape(-1, 2)
-    links = sparse.coo_array((np.ones(len(pairs)), (pairs[:, 0], pairs[:, 1])), shape=(count, count))
     rows = np.unique(pairs)
-    return rows, connected_components(links, directed=False)[1][rows]
+    return rows, components(pairs, count)[rows]

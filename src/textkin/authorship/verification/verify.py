@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from textkin.authorship.case import SOLE_CANDIDATE, Case, gather_case, require_candidates, require_questioned
-from textkin.authorship.cautions import cautions, repeats
+from textkin.authorship.cautions import cautions
 from textkin.authorship.description import features_of
+from textkin.authorship.repeats import repeats
 from textkin.authorship.style import UNUSED_SETTINGS, with_word_rules
 from textkin.authorship.verification.doubts import Doubt
 from textkin.authorship.verification.evidence import NO, UNDECIDED, YES
@@ -124,7 +125,7 @@ def _ready(case: Case, candidate: str) -> Case:
     if style := style_of(case):
         is_alike = style.is_in_language_of(own)
         is_alike[own] = True
-        case = without_foreigners(without_copies(case, own, style.tokens.runs), is_alike)
+        case = without_foreigners(without_copies(case, own), is_alike)
     if len(case.candidates) < 2:
         raise TextkinError(
             f"There are no texts by others to set against {candidate}. Give some, as {option('imposters')}."

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from textkin.authorship.case import Case
+from textkin.authorship.repeats import OVERLAP, overlaps, tokens_of
 from textkin.authorship.sampling import fair_sample, members
-from textkin.authorship.style import Style, TokenRuns
+from textkin.authorship.style import Style
 from textkin.authorship.verification import description
 from textkin.authorship.verification.circumstances import circumstances
 from textkin.authorship.verification.comparison import Comparison, Known
@@ -17,6 +18,7 @@ from textkin.authorship.verification.lineup import MOST_WORKS, Lineup
 from textkin.authorship.verification.passages import Material, StyleMaterial, WeightedMaterial
 from textkin.authorship.verification.ratios import Calibration
 from textkin.authorship.verification.trials import trials_of
+from textkin.borrowing.copies import THRESHOLD
 from textkin.core.arrays import Array
 from textkin.core.notices import notice, silenced
 from textkin.core.wording import listing
@@ -25,13 +27,10 @@ from textkin.weighting.weigh import fit
 
 def style_of(case: Case) -> Style | None:
     """None where there are no texts, or the user asked for their subject."""
-    if case.corpus is None or case.recipe.preset in ("topic", "tags") or case.recipe.features == "tags":
+    if case.recipe.preset in ("topic", "tags") or (tokens := tokens_of(case)) is None:
         return None
     if Style not in case.cache:
-        tokens, per_text = TokenRuns.of(case.corpus.documents, case.recipe)
-        chunks = case.counts.metadata["chunk"].to_numpy(int) - 1 if case.recipe.chunk else 0
-        rows = (per_text.cumsum() - per_text)[case.works] + chunks  # the case has left out the empty chunks
-        case.cache[Style] = Style(tokens.take(rows), case.recipe, case.known, case.labels.codes[case.known])
+        case.cache[Style] = Style(tokens, case.recipe, case.known, case.labels.codes[case.known])
     return case.cache[Style]
 
 
@@ -63,17 +62,21 @@ class Weighing:
 
     def _distinct(self, works: list[Array]) -> list[int]:
         """A work that its author has twice would make them seem perfectly consistent."""
-        if self._style is None:
-            return list(range(len(works)))
-        runs, labels = self._style.tokens.runs, self._case.labels.codes
-        firsts: dict[tuple[int, int], int] = {}
-        for place, rows in enumerate(works):
-            firsts.setdefault((labels[rows[0]], hash(b"".join(runs[row].tobytes() for row in rows))), place)
-        if again := [
-            self._case.ids[works[place][0]] for place in sorted(set(range(len(works))) - set(firsts.values()))
-        ]:
+        case, lengths = self._case, self._case.counts.lengths
+        found = overlaps(case, self._train, self._train)
+        row, other = found[["row", "other"]].to_numpy().T
+        is_within = (found["share"] >= THRESHOLD).to_numpy() & (case.labels.codes[row] == case.labels.codes[other])
+        row, other = (each[is_within & (case.works[row] != case.works[other])] for each in (row, other))
+        # Of two versions the later goes. A collection goes in place of its parts, and an excerpt in place of its work.
+        is_mutual = np.isin(row * len(lengths) + other, other * len(lengths) + row)
+        parts = np.bincount(other[~is_mutual], lengths[row[~is_mutual]], len(lengths))
+        is_collection = parts >= OVERLAP * lengths
+        is_again = is_collection.copy()
+        is_again[row[np.where(is_mutual, row > other, ~is_collection[other])]] = True
+        kept = [place for place, rows in enumerate(works) if is_again[rows].mean() <= 0.5]
+        if again := [case.ids[works[place][0]] for place in sorted(set(range(len(works))) - set(kept))]:
             notice(f"These repeat another text of their author, and add nothing to the evidence: {listing(again)}.")
-        return list(firsts.values())
+        return kept
 
     def evidence(self, rows: Array) -> Evidence:
         parts, places = [], []

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from textkin.core.settings import Reading
-from textkin.reading.content import Content
-from textkin.reading.files import File, held
+from textkin.reading.content import Content, page_marks
+from textkin.reading.files import File, held, split_suffix
 from textkin.reading.formats.catalog import HEAD_BYTES, TEXT, Format, format_of
 from textkin.reading.hyphens import mended
 from textkin.reading.running_lines import without_running_lines
@@ -42,11 +42,12 @@ def _as_zip(pages: Sequence[File], most: int) -> bytes:
 def read_pages(file: File, reading: Reading) -> Content:
     contents = []
     with zipfile.ZipFile(io.BytesIO(file.read())) as archive:
-        for name in archive.namelist():
+        for name in (names := archive.namelist()):
             raw = archive.read(name)
             page = File(f"{file.path}/{name.rpartition('/')[2]}", name, len(raw), opener=partial(held, raw))
             contents.append((format_of(page, raw[:HEAD_BYTES]) or TEXT).read(page, reading) if raw else Content(b""))
     texts, of_heads = without_running_lines([each.utf8.decode().replace("\r\n", "\n") for each in contents])
     notes = dict.fromkeys([*(note for each in contents for note in each.notes), *of_heads])
     text = mended("".join(f"{each.rstrip()}\n" for each in texts).encode())
-    return Content(text, encoding=contents[0].encoding, notes=tuple(notes))
+    marks = page_marks(texts, [split_suffix(name.rpartition("/")[2])[0] for name in names])
+    return Content(text, encoding=contents[0].encoding, notes=tuple(notes), pages=marks)

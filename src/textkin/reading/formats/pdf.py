@@ -9,7 +9,7 @@ import pypdfium2
 from textkin.core.errors import TextkinError
 from textkin.core.settings import Reading
 from textkin.core.wording import option, plural
-from textkin.reading.content import Content
+from textkin.reading.content import Content, page_marks
 from textkin.reading.files import File
 from textkin.reading.hyphens import mended
 from textkin.reading.remarks import Note
@@ -25,6 +25,7 @@ def read_pdf(file: File, reading: Reading) -> Content:
     try:
         with _ONE_AT_A_TIME, closing(pypdfium2.PdfDocument(raw)) as document:
             pages = [_text_of(page) for page in document]
+            names = [document.get_page_label(number) or str(number + 1) for number in range(len(pages))]
             facts = document.get_metadata_dict()
     except pypdfium2.PdfiumError as error:
         problem = "it needs a password" if "password" in str(error).lower() else "it is damaged"
@@ -42,7 +43,8 @@ def read_pdf(file: File, reading: Reading) -> Content:
         notes.append(Note("no text layer", f"{blank:,} of {plural(len(pages), 'page')} have no text, and may need OCR"))
     typed = {"title": facts.get("Title", ""), "creator": facts.get("Author", "")}
     fields = {name: None if value.lower() in _PLACEHOLDERS else value for name, value in typed.items()}
-    return Content(mended("\n".join(filter(None, pages)).encode(errors="replace")), fields, notes=tuple(notes))
+    text = mended("\n".join(filter(None, pages)).encode(errors="replace"))
+    return Content(text, fields, notes=tuple(notes), pages=page_marks(pages, names))
 
 
 def _text_of(page: pypdfium2.PdfPage) -> str:

@@ -20,7 +20,7 @@ _WORDS = (
 _CHINESE = r"第[\d〇○零一二三四五六七八九十百千]+[回章幕折卷节節]"
 _NUMBER = r"(?:\d+|(?-i:[IVXLC]+)|first|one|two|three|four|five|six|seven|eight|nine|ten|premi[eè]re?)"
 _HEADING = re.compile(  # a line of running text that starts with such a word has it in small letters
-    rf"^[ \t\u3000]*(?:(?=(?-i:[^a-zа-я]))(?:{_WORDS})[ \t]+{_NUMBER}\b|{_CHINESE})", re.IGNORECASE | re.MULTILINE
+    rf"^[ \t\f\u3000]*(?:(?=(?-i:[^a-zа-я]))(?:{_WORDS})[ \t]+{_NUMBER}\b|{_CHINESE})", re.IGNORECASE | re.MULTILINE
 )
 _LONGEST_NAME = 40
 _FEWEST_WORDS = 20  # a heading with fewer below it belongs to the next, as an act's does to its first scene's

@@ -1,0 +1,1 @@
+"""What texts have word for word in common: shared passages, and copies of whole texts."""

@@ -1,0 +1,68 @@
+"""Join the stretches of two texts into passages, and drop those that only echo a better one."""
+
+import numpy as np
+
+from textkin.borrowing.growth import EVIDENCE, PERCENT_PAIRED
+from textkin.core.arrays import Array
+from textkin.core.jit import kernel
+
+_LONGEST_GAP = 100  # words, in both texts
+# An abridgement goes on in one text, and leaves out up to so many times its length of the other.
+_GOES_ON, _LEFT_OUT, _LONGEST_OMISSION = 15, 4, 1000
+_LOOSE = 85  # percent paired, or less
+_LOOKED_AT = 64  # of a pair's other passages
+_EXACT = 0.9
+
+
+@kernel
+def joined(stretches: Array, pairs: Array) -> tuple[Array, Array]:
+    """The passages, and for each stretch its passage's row. The stretches of a pair of texts come together."""
+    boxes, successors = stretches.copy(), np.arange(len(stretches))
+    for row, box in enumerate(boxes):
+        before, is_changed = row, False
+        while True:
+            before -= 1
+            if before < max(row - _LOOKED_AT, 0) or pairs[before] != pairs[row]:
+                if not is_changed:
+                    break
+                before, is_changed = row, False
+            elif successors[before] == before and _belong_together(box, boxes[before]):
+                other, successors[before], is_changed = boxes[before], row, True
+                for side in range(0, 4, 2):
+                    box[side], box[side + 1] = min(box[side], other[side]), max(box[side + 1], other[side + 1])
+                box[EVIDENCE] = max(box[EVIDENCE], other[EVIDENCE])
+                box[PERCENT_PAIRED] = min(box[PERCENT_PAIRED], other[PERCENT_PAIRED])
+    for row in range(len(boxes) - 1, -1, -1):
+        successors[row] = successors[successors[row]]
+    is_passage = successors == np.arange(len(boxes))
+    return boxes[is_passage], (np.cumsum(is_passage) - 1)[successors]
+
+
+@kernel
+def _belong_together(one: Array, other: Array) -> bool:
+    gaps = -_overlap(one, other, 0), -_overlap(one, other, 2)
+    lengths = one[1] - one[0] + other[1] - other[0], one[3] - one[2] + other[3] - other[2]
+    if gaps[0] <= min(_LONGEST_GAP, lengths[0]) and gaps[1] <= min(_LONGEST_GAP, lengths[1]):
+        return True
+    for side in range(2):
+        if abs(gaps[side]) <= _GOES_ON and gaps[1 - side] <= min(_LEFT_OUT * lengths[1 - side], _LONGEST_OMISSION):
+            return min(one[PERCENT_PAIRED], other[PERCENT_PAIRED]) <= _LOOSE
+    return False
+
+
+@kernel
+def _overlap(one: Array, other: Array, side: int) -> int:
+    return min(one[side + 1], other[side + 1]) - max(one[side], other[side])
+
+
+@kernel
+def echoes(boxes: Array, pairs: Array, matched: Array) -> Array:
+    """Which passages are loose, and lie in either text where a better one of the same two texts does."""
+    is_echo = np.zeros(len(boxes), np.bool_)
+    for row, box in enumerate(boxes):
+        if 2 * matched[row] >= _EXACT * (box[1] - box[0] + box[3] - box[2]):
+            continue
+        for other in range(max(row - _LOOKED_AT, 0), min(row + _LOOKED_AT, len(boxes))):
+            for side in range(0, 4 if pairs[other] == pairs[row] and matched[other] > matched[row] else 0, 2):
+                is_echo[row] |= 2 * _overlap(box, boxes[other], side) > box[side + 1] - box[side]
+    return is_echo

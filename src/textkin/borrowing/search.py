@@ -1,0 +1,80 @@
+"""Find the passages that texts share."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from textkin.borrowing.alignment import agreements
+from textkin.borrowing.concordance import Words
+from textkin.borrowing.growth import EVIDENCE, grown
+from textkin.borrowing.joining import echoes, joined
+from textkin.borrowing.seeds import Seeds, seeds_of, starting_points
+from textkin.core.arrays import Array
+from textkin.core.recipe import Recipe
+from textkin.core.spread import even_slices, spread
+
+WEAK = 0.8  # of the evidence that a passage needs
+_WORDS_AT_ONCE = 2**16
+
+
+class Found(NamedTuple):
+    """Boxes hold positions: a start and an end in the later text, then the same in the earlier."""
+
+    boxes: Array
+    is_weak: Array
+    agreements: Array  # its words that are the same in both, and those that are near
+    stretches: Array  # the boxes that passages were joined from
+    passage_of_stretch: Array
+
+    def take(self, rows: Array) -> "Found":
+        places = np.full(len(self.boxes), -1)
+        places[rows] = np.arange(len(rows))
+        owners = places[self.passage_of_stretch]
+        is_kept = owners >= 0
+        return Found(
+            self.boxes[rows], self.is_weak[rows], self.agreements[rows], self.stretches[is_kept], owners[is_kept]
+        )
+
+
+class _Search(NamedTuple):
+    words: Words
+    terms: Array
+    seeds: list[Seeds]
+    least_bits: float
+
+
+def least_evidence(words: int, border: int) -> float:
+    """In bits. The more places are compared, the more chance has to offer."""
+    comparisons = border * (words - border) if border else words**2 / 2
+    return 58 + float(np.log2(max(comparisons, 1))) / 2
+
+
+def search(words: Words, terms: Array, border: int, recipe: Recipe) -> Found:
+    """Between the words before the position `border` and those from it on. If that is 0, between any two texts."""
+    seeds = seeds_of(words, border, recipe.threads)
+    shared = _Search(words, terms, seeds, least_evidence(len(terms), border))
+    parts = spread(_in_texts, shared, even_slices(words.edges, _WORDS_AT_ONCE), "Finding passages", recipe)
+    firsts = np.cumsum([0, *(len(part.boxes) for part in parts)])
+    parts = [
+        part._replace(passage_of_stretch=part.passage_of_stretch + first)
+        for part, first in zip(parts, firsts, strict=False)
+    ]
+    return Found(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def texts_of(boxes: Array, edges: Array) -> Array:
+    """The two texts of each box."""
+    return edges.searchsorted(boxes[:, [0, 2]], "right") - 1
+
+
+def _in_texts(search: _Search, texts: slice) -> Found:
+    words = search.words
+
+    def pairs_of(boxes: Array) -> Array:
+        return texts_of(boxes, words.edges) @ np.array([len(words.edges), 1])
+
+    stretches = grown(words, starting_points(search.seeds, words.edges, texts), WEAK * search.least_bits)
+    boxes, passage_of_stretch = joined(stretches, pairs_of(stretches))
+    counts = agreements(words.keys, search.terms, boxes)
+    found = Found(boxes[:, :4], boxes[:, EVIDENCE] < search.least_bits, counts, stretches[:, :4], passage_of_stretch)
+    return found.take(np.flatnonzero(~echoes(boxes, pairs_of(boxes), counts.sum(axis=1))))

@@ -1,0 +1,275 @@
+import random
+import sys
+from difflib import SequenceMatcher
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import ROOT
+from lxml import html
+
+import textkin as tk
+from textkin.borrowing.alignment import UNMATCHED, aligned
+from textkin.borrowing.skeletons import skeletons
+
+sys.path.append(str(ROOT / "benchmarks"))
+from plagdet import plagdet
+
+SYLLABLES = [a + b + c for a in "bdgmnprtw" for b in "aeiou" for c in "blmnprt"]
+PSALM = (
+    "They that go down to the sea in ships, that do business in great waters; these see the works of the Lord, and his "
+    "wonders in the deep."
+)
+OLD_PSALM = (
+    "They that goe downe to the sea in shippes, that doe businesse in great waters: these see the workes of the Lorde, "
+    "and his woonders in the deepe."
+)
+
+
+def prose(seed, words):
+    """Sentences of ten made-up words."""
+    draw = random.Random(seed)
+    return " ".join("".join(draw.choices(SYLLABLES, k=2)) + "." * (n % 10 == 9) for n in range(words))
+
+
+def around(passage, seed, words=200):
+    return f"{prose(seed, words)} {passage} {prose(f'after {seed}', words)}"
+
+
+def edited(text, rate, seed):
+    """Its first and last words stay."""
+    draw, (first, *words, last) = random.Random(seed), text.split()
+    changes = [draw.choice(["", "zest", f"{word} zany"]) if draw.random() < rate else word for word in words]
+    return " ".join(filter(None, [first, *changes, last]))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_planted_passage_is_found_in_its_place(seed):
+    passage = prose(f"passage {seed}", random.Random(seed).choice([20, 60, 900]))
+    copy = edited(passage, seed % 3 * 0.1, seed)
+    texts = {"a": "Żółć — " + around(passage, "a"), "b": "«é» " + around(copy, "b"), "c": prose("c", 500)}
+    result = tk.reuse(texts)
+    (row,) = result.table.itertuples()
+    assert (row.document, row.other, row.text, row.other_text) == ("a", "b", passage, copy)
+    assert (texts["a"][row.start : row.end], texts["b"][row.other_start : row.other_end]) == (passage, copy)
+    ours, theirs = (text.replace(".", "").split() for text in (passage, copy))
+    assert row.same == pytest.approx(SequenceMatcher(None, ours, theirs, autojunk=False).ratio(), abs=0.01)
+    assert result.pairs[["share", "other_share"]].values.tolist() == [
+        [len(ours) / (len(ours) + 401), len(theirs) / (len(theirs) + 401)]
+    ]
+    runs = result.aligned(1)
+    assert ("".join(runs["text"]), "".join(runs["other_text"])) == (passage, copy)
+
+
+def test_a_quotation_within_a_sentence_takes_none_of_its_frame():
+    table = tk.reuse({"a": around(PSALM, 1), "b": around(f"As the preacher says {PSALM[:-1]} or so it runs.", 2)}).table
+    assert table["other_text"].tolist() == [PSALM[:-1]]
+
+
+def test_old_spelling_is_near_and_not_the_same():
+    result = tk.reuse({"new": around(PSALM, 1), "old": around(OLD_PSALM, 2)}, alignment=True)
+    assert result.table[["words", "same", "near"]].values.tolist() == [[28, 19 / 28, 9 / 28]]
+    assert result.alignment.iloc[1].tolist() == [1, "near", "go down ", "goe downe "]
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["every euery", "upon vpon", "beginning begynnynge", "some fome", "world w0rld", "était étoit", "ἀρχῇ αρχη"],
+)
+def test_skeletons(words):
+    assert len(set(skeletons(words.split()))) == 1
+    assert len(set(skeletons([words.split()[0], "other", "1666", "1667"]))) == 4
+
+
+@pytest.mark.parametrize(
+    "passage",
+    [
+        "学而时习之，不亦说乎？有朋自远方来，不亦乐乎？人不知而不愠，不亦君子乎？",
+        "Все счастливые семьи похожи друг на друга, каждая несчастливая семья несчастлива по-своему.",
+        "בראשית ברא אלהים את השמים ואת הארץ והארץ היתה תהו ובהו וחשך על פני תהום.",
+    ],
+)
+def test_any_script(passage):
+    table = tk.reuse({"a": around(passage, 1), "b": around(passage, 2)}).table
+    assert table[["text", "other_text"]].values.tolist() == [[passage, passage]]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_alignment_is_a_longest_common_subsequence(seed):
+    draw = np.random.default_rng(seed)
+    a, b = (draw.integers(0, 6, draw.integers(1, 60)).astype(np.int32) for _ in range(2))
+    lengths = np.zeros((len(a) + 1, len(b) + 1), int)
+    for i, j in np.ndindex(len(a), len(b)):
+        lengths[i + 1, j + 1] = lengths[i, j] + 1 if a[i] == b[j] else max(lengths[i, j + 1], lengths[i + 1, j])
+    partners = aligned(a, b)
+    matched = partners[partners != UNMATCHED]
+    assert len(matched) == lengths[-1, -1]
+    assert (a[partners != UNMATCHED] == b[matched]).all()
+    assert (np.diff(matched) > 0).all()
+
+
+def test_the_alignment_goes_on_after_a_long_insertion():
+    a = np.arange(5000, dtype=np.int32)
+    assert (aligned(a, np.insert(a, 1000, np.full(900, -5))) != UNMATCHED).all()
+
+
+def test_families_go_oldest_first_and_the_later_text_is_the_document():
+    years = {"a": "1700", "b": "3 May 1611", "c": "1650?", "d": "44 BC", "e": "1611-01-02"}
+    frame = pd.DataFrame({"id": list(years), "date": years.values(), "text": [around(PSALM, id) for id in years]})
+    result = tk.reuse(frame)
+    assert result.families["document"].tolist() == list("debca")
+    assert set(result.table["family"]) == {1}
+    assert len(result.table) == 10
+    assert all("debca".index(row.document) > "debca".index(row.other) for row in result.table.itertuples())
+
+
+def test_boilerplate_is_set_apart_and_counts_in_no_share():
+    imprint = "Printed by John Windet for Edward Blount, and are to be sold at his shop in Paules Churchyard."
+    footer, texts = prose("footer", 40), {}
+    for number in range(6):
+        texts[number] = " ".join([imprint * (number < 2), around(PSALM * (number in (0, 3)), number), footer])
+    result = tk.reuse(texts)
+    assert result.table["text"].tolist() == [PSALM]
+    assert set(result.boilerplate["text"]) == {imprint, footer}
+    assert result.pairs["words"].tolist() == [28]
+    assert "16 passages as boilerplate" in result.notices[0]
+
+
+def test_a_reprint_in_many_texts_is_no_boilerplate_and_is_not_listed_for_every_pair():
+    result = tk.reuse([prose("ballad", 300)] * 1000)
+    assert (len(result.table), len(result.boilerplate), len(result.families)) == (999, 0, 1000)
+    assert "not every pair" in result.notices[0]
+
+
+def test_one_line_over_and_over():
+    line = "All work and no play makes a dull boy.\n"
+    result = tk.reuse({"a": line * 30_000, "b": line * 30_000, "c": around(line * 2, 1)})
+    assert result.pairs.iloc[0].tolist()[:4] == ["a", "b", 1, 1]
+    assert len(result.table) < 100
+
+
+def test_two_corpora_may_have_the_same_ids(folder):
+    ours = folder({"1.txt": around(PSALM, 1), "2.txt": around(PSALM, 2)}, "ours")
+    theirs = folder({"1.txt": around(OLD_PSALM, 3), "2.txt": prose(4, 100)}, "theirs")
+    result = tk.reuse(ours, against=theirs)
+    assert result.table[["document", "other", "other_text"]].values.tolist() == [[id, "1", OLD_PSALM] for id in "12"]
+    assert set(result.edges["Source"]) == {"1", "2", "1 (against)"}
+    assert tk.reuse(ours / "1.txt", against=ours).table[["document", "other"]].values.tolist() == [["1", "2"]]
+
+
+@pytest.mark.parametrize(("only", "pairs"), [("c,a", ["ca"]), ("b", ["ba", "bc"]), (["a", "d"], [])])
+def test_only(only, pairs):
+    table = tk.reuse({id: around(PSALM * (id != "d"), id) for id in "abcd"}, only=only).table
+    assert sorted(map("".join, zip(table["document"], table["other"], strict=True))) == pairs
+
+
+def test_places_are_those_of_the_files(folder):
+    lines = ["A title", "CHAPTER I", "a car-", "riage " + prose(1, 50), "\fCHAPTER II", prose(2, 50), PSALM]
+    verse = f'<l n="7">{prose(4, 30)}</l><pb n="xii"/><l n="8">{PSALM}</l><pb n="xiii"/><l n="9">{prose(5, 30)}</l>'
+    tei = f'<TEI><text><body><pb n="xi"/><p>{prose(3, 50)}</p><div type="act" n="2">{verse}</div></body></text></TEI>'
+    pages = {f"scan/f{n}.txt": PSALM if n == 10 else prose(n + 10, 40) for n in (9, 10, 11)}
+    top = folder({"plain.txt": "\r\n".join(lines).encode("utf-16"), "play.xml": tei} | pages)
+    places = tk.reuse(top, join_pages=True).families.set_index("document")["place"].to_dict()
+    assert places == {"plain": "page 2, CHAPTER II, line 7", "play": "page xii, act 2, line 8", "scan": "page f10"}
+    skipped = tk.reuse(top, skip_lines=1, join_pages=True).families.set_index("document")["place"].to_dict()
+    assert skipped == places
+
+
+def test_a_pdfs_pages(data):
+    import pypdfium2
+
+    path = max(data("samples").rglob("*.pdf"), key=lambda each: len(pypdfium2.PdfDocument(each)))
+    document = pypdfium2.PdfDocument(path)
+    words = document[1].get_textpage().get_text_range().split()
+    table = tk.reuse({"quote": " ".join(words[len(words) // 2 :][:40])}, against=path).table
+    assert table["other_place"][0].startswith(f"page {document.get_page_label(1) or 2}")
+
+
+def test_an_index_serves_until_its_texts_have_moved(folder, tmp_path):
+    top = folder({"a.txt": around(PSALM, 1), "b.txt": around(PSALM, 2)})
+    tk.index(top, path=(index := tmp_path / "texts.textkin"))
+    assert tk.reuse(index).table["text"].tolist() == [PSALM]
+    top.rename(tmp_path / "moved")
+    with pytest.raises(tk.TextkinError) as of_kwic:
+        tk.kwic(index, "sea")
+    for function in (tk.reuse, tk.duplicates):
+        with pytest.raises(tk.TextkinError) as ours:
+            function(index)
+        assert str(ours.value) == str(of_kwic.value)
+
+
+def test_the_terminal_the_page_and_the_dot_plot(folder, cli, tmp_path):
+    hostile = PSALM.replace("great", "<script>alert</script>\x1b[2J great")
+    top = folder({"<b>a.txt": around(hostile, 1), "b.txt": around(PSALM.replace("ships", "shippes"), 2)})
+    shown = cli("reuse", top).out
+    assert "{ships}" in shown
+    assert "\x1b" not in shown
+    assert cli("reuse", top, "-o", tmp_path / "a.html").code == 0
+    page = html.fromstring((tmp_path / "a.html").read_text("utf-8"))
+    assert not page.xpath("//script | //b")
+    assert page.xpath("//td/u/text()") == ["ships", "shippes"]
+    assert page.xpath("//td/mark/text()") == ["script>alert</script>\\x1b[2J"]
+    dots = tk.chart(tk.reuse(top)).spec["data"]["values"]
+    assert (len(dots), dots[0]) == (28, {"x": 201, "y": 201, "passage": 1})
+
+
+@pytest.mark.parametrize("name", ["r.csv", "r.tsv", "r.json", "r.html", "r.txt"])
+def test_a_result_beside_the_texts_is_not_taken_for_one(folder, cli, name):
+    top = folder({"a.txt": around(PSALM, 1), "b.txt": around(PSALM, 2)})
+    assert cli("reuse", top, "-o", top / name).code == 0
+    assert tk.read(top).ids == ["a", "b"]
+
+
+def test_finding_nothing_is_a_result(cli, folder, tmp_path):
+    top = folder({"a.txt": prose(1, 100), "b.txt": prose(2, 100), "c.txt": ""})
+    assert "No shared passage was found." in cli("reuse", top).out
+    assert all(
+        cli("reuse", top, "--alignment", "-o", tmp_path / f"r.{end}").code == 0 for end in ("html", "xlsx", "json")
+    )
+    assert "only one" in cli("reuse", top / "a.txt").err
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "II-Samuel-22 Psalms-18",
+        "II-Kings-19 Isaiah-37",
+        "II-Kings-25 Jeremiah-52",
+        "Psalms-14 Psalms-53",
+        "Ezra-2 Nehemiah-7",
+        "Isaiah-2 Micah-4",
+        "Psalms-57 Psalms-108",
+        "Psalms-60 Psalms-108",
+    ],
+)
+def test_parallels_in_the_bible(bible, pair):
+    row = bible.pairs.set_index(["document", "other"]).loc[tuple(pair.split())]
+    assert row["passages"] <= 3
+    assert row["other_share"] > 0.25
+
+
+@pytest.fixture(scope="module")
+def bible(data):
+    return tk.reuse(data("bibles/kjv.csv"))
+
+
+def test_a_parallel_that_opens_its_chapters_is_no_boilerplate(bible):
+    assert ("II-Kings-21", "II-Chronicles-33") in bible.pairs.set_index(["document", "other"]).index
+
+
+def test_tyndale_in_his_own_spelling(data):
+    pairs = tk.reuse(data("bibles/tyndale.csv"), against=data("bibles/kjv.csv")).pairs
+    best = pairs.sort_values("words").groupby("document").last()
+    assert (best.index == best["other"]).sum() >= 0.95 * 234
+
+
+def test_plagdet_by_hand():
+    columns = ["document", "other", "start", "end", "other_start", "other_end"]
+    truth = pd.DataFrame([["a", "b", 0, 100, 0, 100], ["a", "c", *[np.nan] * 4]], columns=columns)
+    found = [["a", "b", 0, 30, 0, 30], ["a", "b", 20, 50, 20, 50], ["a", "c", 0, 9, 0, 9], ["a", "d", 0, 9, 0, 9]]
+    assert plagdet(pd.DataFrame(found, columns=columns), truth) == pytest.approx((4 / 7 / np.log2(3), 0.5, 2 / 3, 2))
+
+
+def test_pan_2013(data):
+    top = data("pan13-alignment")
+    assert plagdet(tk.reuse(top / "susp", against=top / "src").table, pd.read_csv(top / "truth.csv")).plagdet >= 0.92
