@@ -1,9 +1,11 @@
+import datetime
 import random
 from collections import Counter
 from itertools import combinations
 
 import pandas as pd
 import pytest
+from python_calamine import CalamineWorkbook
 from test_reuse import edited, prose
 
 import textkin as tk
@@ -66,6 +68,12 @@ def test_no_text_is_left_out_unless_a_kept_one_holds_it():
         ("A charge of £1", "A charge of $1"),
         ("Just great 😀", "Just great 😡"),
         ("It was 5 degrees", "It was -5 degrees"),
+        ("owed -$50", "owed $50"),
+        ("dose .5 mg", "dose 5 mg"),
+        ("1/2 cup", "1-2 cup"),
+        ("grade A-", "grade A"),
+        ("balance (500)", "balance 500"),
+        ("👍", "👎"),
         ("", "..."),
         ("How do I get money onto my new card", "How do I get money onto my new account"),
     ],
@@ -93,6 +101,17 @@ def test_a_frames_index_comes_back():
     frame = pd.DataFrame({"text": ["fair winds", "rain", "Fair winds"], "stars": [1, 2, 3]}, [30, 10, 20])
     assert tk.duplicates(frame)["document"].tolist() == [30, 20]
     assert tk.duplicates(frame, kept=True).equals(frame[:2])
+    named = pd.DataFrame({"name": list("xyz"), "text": ["👍", "👍", "Fine."]}, [(1, 2), (1, 3), (2, 1)])
+    assert tk.duplicates(named, kept=True).equals(named.iloc[[0, 2]])
+
+
+def test_a_workbooks_cells_keep_their_kinds(tmp_path, cli):
+    rows = [[1, "+44 fair winds", 1.5, datetime.date(2020, 5, 1), True], [2, "rain", "", "007", False]]
+    frame = pd.DataFrame([*rows, [3, *rows[0][1:]]], columns=["id", "text", "price", "day", "paid"], dtype=object)
+    tk.write(frame, source := tmp_path / "in.xlsx")
+    assert cli("duplicates", source, "--kept", "-o", tmp_path / "out.xlsx").code == 0
+    assert CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python()[1:] == rows
+    assert "1 cell got an apostrophe" in cli("duplicates", source, "--kept", "--format", "csv").err
 
 
 @pytest.mark.parametrize("threshold", [0, 80, "much"])

@@ -175,6 +175,65 @@ def test_places_are_those_of_the_files(folder):
     assert skipped == places
 
 
+@pytest.mark.parametrize(
+    ("name", "before", "after", "place"),
+    [
+        ("a.xml", '<pb n="5"/><p>{0}</p><pb/><p>{1}</p><p>', "</p>", ""),
+        ("a.xml", '<div type="book" n="1"><div type="chapter" n="7"><p>{0}</p></div><p>', "</p></div>", "book 1"),
+        ("a.xml", '<l n="5">{0}</l><l part="I">one</l><l part="F">two.</l><l>', "</l>", "line 7"),
+        ("a.xml", '<l id="5">{0}</l><l id="6">', "</l>", "line 6"),
+        ("a.xml", '<l n="5">{0}</l><p>{1}</p><p>', "</p>", ""),
+        ("a.txt", "CHAPTER I\nCHAPTER II\nCHAPTER III\n\n{0}\n", "", "line 6"),
+        ("a.txt", "CHAPTER I\nCHAPTER II\n\nCHAPTER I\n{0}\n", "", "CHAPTER I, line 6"),
+        ("a.txt", "CHAPTER II\n{0} as is told in\nBook 3.\n{1}\n", "", "CHAPTER II, line 5"),
+        ("a.txt", "CHAPTER II\n{0}\nAPPENDIX\n{1}\n", "", "APPENDIX, line 5"),
+    ],
+)
+def test_no_place_is_named_that_the_source_does_not_give(folder, name, before, after, place):
+    text = before.format(prose(1, 40), prose(2, 40)) + PSALM + after
+    top = folder({name: f"<TEI><text><body>{text}</body></text></TEI>" if name == "a.xml" else text})
+    assert tk.reuse(top, against={"psalm": PSALM}).table["place"].tolist() == [place]
+
+
+@pytest.mark.parametrize("words", [20, 40, 90, 100, 140, 300])
+def test_paragraphs_that_changed_places(words):
+    one, two = prose("one", words), prose("two", words)
+    result = tk.reuse({"a": f"{one} {two}", "b": around(f"{two} {one}", 1)}, alignment=True)
+    assert result.pairs[["share", "same"]].values.tolist() == [[1, 1]]
+    assert set(result.alignment["kind"]) <= {"same", "moved"}
+    assert "".join(result.alignment["text"]).replace(" ", "") in (
+        f"{a}{b}".replace(" ", "") for a, b in [(one, two), (two, one)]
+    )
+
+
+def test_no_passage_of_the_news_has_lost_its_words(data):
+    table = tk.reuse(data("c50/train")).table
+    assert table[["words", "other_words"]].min().min() >= 6
+    assert (table["same"] + table["near"] + table["moved"]).min() > 0.05
+
+
+@pytest.mark.parametrize(("pages", "carriers", "words_before"), [(12, 12, 400), (35, 5, 0)])
+def test_a_story_that_many_papers_reprint_is_no_boilerplate(pages, carriers, words_before):
+    story = prose("story", 160)
+    texts = [f"{prose(n, words_before)} {story * (n < carriers)} {prose(f'{n} after', 600)}" for n in range(pages)]
+    assert len(tk.reuse(texts).families) == carriers
+
+
+@pytest.mark.parametrize(
+    ("dates", "order", "said"),
+    [
+        (["5 mars 1851", "20 janvier 1851", "1er février 1851"], "bca", ""),
+        (["5. März 1851", "20 de enero de 1851", "2 lutego 1851"], "bca", ""),
+        (["05/03/1852", "02/04/1851", "01/02/1853"], "bac", "by their years alone"),
+        (["5 maaliskuuta 1852", "1851", "1 Jan 1853"], "bac", "only the year was understood: 5 maaliskuuta 1852."),
+    ],
+)
+def test_dates_in_other_spellings(dates, order, said):
+    result = tk.reuse(pd.DataFrame({"id": list("abc"), "date": dates, "text": [around(PSALM, id) for id in "abc"]}))
+    assert "".join(result.families["document"]) == order
+    assert [said in each for each in result.notices] == [True] * bool(said)
+
+
 def test_a_pdfs_pages(data):
     import pypdfium2
 

@@ -20,6 +20,7 @@ OPEN_SET = {
     "odds among candidates": 1.15,
     "candidates": -1.10,
 }
+_PLAIN_LEAD = 0.9  # a probability among the candidates
 _LONG_TEXT = 8000  # words
 # "None of these" needs a lower ratio than all but this share of genuine trials; with few works, up to thrice it.
 _RARE = 0.1
@@ -53,6 +54,8 @@ def decide(case: Case, scores: Array, probabilities: Array) -> Decision:
     found = features(of_firsts.unbounded, probabilities[rows, labels], len(weighing.candidates))
     log_odds = sum(weight * found[name] for name, weight in OPEN_SET.items())
     is_named = (log_odds > 0) & (probabilities[rows, labels] > 0.5) & (of_firsts.verdicts != NO)
+    # Among few candidates a stranger is often nearer to one. Without a ratio for a yes, the lead must be plain.
+    is_named &= (of_firsts.log10_ratios >= np.log10(DECISIVE)) | (probabilities[rows, labels] >= _PLAIN_LEAD)
     # A held-out work met one work fewer of its author, and so fell lower than a questioned one would.
     share = _RARE + 2 * _RARE / max(np.median(of_firsts.measures.works) - 1, 1)
     fits_badly = evidence.unbounded.max(axis=1) < weighing.low_genuine_ratios(case.questioned, share)

@@ -6,6 +6,7 @@ from textkin.core.arrays import Array
 from textkin.core.jit import kernel
 
 UNMATCHED = -1
+MOVED_RUN = 4  # words, at least
 _WINDOW, _WIDEST = 256, 2048  # words
 
 
@@ -51,11 +52,57 @@ def _common_lengths(a: Array, b: Array) -> Array:
 
 
 @kernel
+def moved(a: Array, b: Array, partners: Array) -> Array:
+    """For each key of `a`, its place in `b` if it lies in a run that both have, but out of order.
+
+    Such words lose the `partners` that they had.
+    """
+    places, mask = np.full(len(a), UNMATCHED, np.int32), (2 << int(np.log2(len(b) + 1) + 1)) - 1
+    is_aligned, is_taken = np.zeros(len(b), np.bool_), np.zeros(len(b), np.bool_)
+    for j in partners:
+        is_aligned[j] |= j != UNMATCHED
+    starts = np.full(mask + 1, UNMATCHED, np.int32)
+    for j in range(len(b) - MOVED_RUN, -1, -1):
+        if not is_aligned[j]:
+            starts[_hash(b, j) & mask] = j
+    i = 0
+    while i <= len(a) - MOVED_RUN:
+        j = starts[_hash(a, i) & mask] if partners[i] == UNMATCHED else UNMATCHED
+        length = free = 0
+        while j != UNMATCHED and i + length < len(a) and j + length < len(b):
+            if a[i + length] != b[j + length] or is_taken[j + length]:
+                break
+            free += partners[i + length] == UNMATCHED and not is_aligned[j + length]
+            length += 1
+        # Within a moved run, a few words are aligned by chance.
+        if length >= MOVED_RUN and 2 * free > length:
+            for step in range(length):
+                places[i + step], is_taken[j + step] = j + step, True
+            i += length - 1
+        i += 1
+    for i, j in enumerate(partners):
+        if j != UNMATCHED and (places[i] != UNMATCHED or is_taken[j]):
+            partners[i] = UNMATCHED
+    return places
+
+
+@kernel
+def _hash(keys: Array, start: int) -> int:
+    mixed = 0
+    for i in range(start, start + MOVED_RUN):
+        mixed = (mixed * 0x2545F491 + keys[i]) % 0x7FFFFFFF
+    return mixed
+
+
+@kernel
 def agreements(keys: Array, terms: Array, boxes: Array) -> Array:
-    """For each box, how many of its aligned words are the same, and how many have just the same skeleton."""
-    counts = np.zeros((len(boxes), 2), np.int64)
+    """For each box, how many of its words are aligned and the same, aligned and near, and moved."""
+    counts = np.zeros((len(boxes), 3), np.int64)
     for row, box in enumerate(boxes):
-        for i, j in enumerate(aligned(keys[box[0] : box[1]], keys[box[2] : box[3]])):
+        a, b = keys[box[0] : box[1]], keys[box[2] : box[3]]
+        partners = aligned(a, b)
+        counts[row, 2] = np.count_nonzero(moved(a, b, partners) != UNMATCHED)
+        for i, j in enumerate(partners):
             if j != UNMATCHED:
                 counts[row, int(terms[box[0] + i] != terms[box[2] + j])] += 1
     return counts

@@ -9,9 +9,9 @@ from textkin.core.arrays import Array
 from textkin.counting.sequences import Sequences
 
 _EDGE_SHARE, _EDGE_WORDS, _MOST_EDGE_WORDS = 0.05, 10, 3000  # how near to a text's start or end packaging lies
-_MANY_TEXTS, _EVERYWHERE, _FEWEST_FOR_EVERYWHERE = 5, 0.5, 10
-_STAMPED = 0.9  # of a passage's words, aligned
-_LEAST_CUES = 2  # different ones
+_MANY_TEXTS, _MOST_TEXTS = 5, 0.5
+_STAMPED, _ALIKE = 0.9, 0.4  # of a passage's words, aligned
+_LEAST_CUES, _SHARE_OF_CUES = 2, 0.03  # different ones; and of the words
 _CUES = """
     copyright copyrighted license licence licensed rights reserved permission permitted trademark disclaimer liability
     warranty gutenberg ebook etext isbn digitized transcriber transcribers transcription proofreading proofreaders
@@ -26,19 +26,20 @@ def are_boilerplate(sequences: Sequences, boxes: Array, matched: Array) -> Array
     """For each passage, given how many of its words are aligned."""
     texts, family_sizes = texts_of(boxes, sequences.edges), np.zeros(len(boxes), int)
     # Packaging is stamped on. A formula that each text words anew, as a greeting is, belongs to the text.
-    is_stamped = 2 * matched >= _STAMPED * np.diff(boxes)[:, 0::2].sum(axis=1)
+    likeness = 2 * matched / np.diff(boxes)[:, 0::2].sum(axis=1)
+    is_stamped, is_alike = likeness >= _STAMPED, likeness >= _ALIKE
     family_sizes[is_stamped] = families_of(boxes[is_stamped], sequences.edges).sizes
     starts, ends = boxes[:, 0::2], boxes[:, 1::2]
     firsts, lasts = sequences.edges[texts], sequences.edges[texts + 1]
     margins = (_EDGE_SHARE * (lasts - firsts)).clip(_EDGE_WORDS, _MOST_EDGE_WORDS)
     is_at_an_edge = (np.minimum(starts - firsts, lasts - ends) <= margins).all(axis=1)
-    # What is most of a text is that text, and no wrapping; unless its words say that it is.
     shares = ((ends - starts) / (lasts - firsts)).max(axis=1, initial=0)
-    is_everywhere = family_sizes >= max(_EVERYWHERE * len(sequences.texts), _FEWEST_FOR_EVERYWHERE)
-    is_boilerplate = (shares < 0.5) & ((is_at_an_edge & (family_sizes >= _MANY_TEXTS)) | is_everywhere)
+    is_common = (family_sizes >= _MANY_TEXTS) & (shares < 0.5)  # what is half of a text is that text
+    # A story that many papers reprint is common too. So the words must tell, unless most texts open or close with it.
+    is_boilerplate = is_common & is_at_an_edge & (family_sizes >= _MOST_TEXTS * len(sequences.texts))
     is_cue = pd.Index(sequences.terms, object).isin(_CUES.split())
-    for row in np.flatnonzero(is_at_an_edge & ~is_boilerplate & (shares < 0.9)):
+    for row in np.flatnonzero((is_common | (is_at_an_edge & (shares < 0.9) & is_alike)) & ~is_boilerplate):
         terms = sequences.tokens[slice(*boxes[row, :2])]
         cues = terms[is_cue[terms]]
-        is_boilerplate[row] = len(set(cues.tolist())) >= _LEAST_CUES and len(cues) >= 0.02 * len(terms)
+        is_boilerplate[row] = len(set(cues.tolist())) >= _LEAST_CUES and len(cues) >= _SHARE_OF_CUES * len(terms)
     return is_boilerplate

@@ -37,13 +37,16 @@ class Copies:
     def originals(self) -> Array:
         """For each text, the first that has the same words. An empty one is no copy."""
         hashes, rows = digests(self.tokens, self.edges), np.arange(len(self.lengths))
+        is_filled = self.lengths > 0
         if self.signs_of:
             alike = rows[pd.Index(hashes).duplicated(keep=False)]
-            hashes[alike] ^= np.array(list(map(self.signs_of, alike.tolist())), np.uint64)
+            signs = np.array(list(map(self.signs_of, alike.tolist())), np.uint64)
+            hashes[alike] ^= signs
+            is_filled[alike] |= signs > 0
         codes = pd.factorize(hashes)[0]
         firsts = np.empty(len(rows), int)
         firsts[codes[::-1]] = rows[::-1]
-        return np.where(self.lengths > 0, firsts[codes], rows)
+        return np.where(is_filled, firsts[codes], rows)
 
     @cached_property
     def links(self) -> pd.DataFrame:
@@ -90,7 +93,7 @@ class Copies:
             pairs = np.column_stack([undecided, keepers[self.groups[undecided]]])
             pairs = pairs[pairs[:, 0] != pairs[:, 1]]
             words = words_held(self.tokens, self.edges, pairs, self.recipe, self.run)
-            is_held = words / self.lengths[pairs[:, 0]] >= self.threshold
+            is_held = words >= self.threshold * self.lengths[pairs[:, 0]] - 1e-9
             is_kept[pairs[is_held, 0]], undecided = False, pairs[~is_held, 0]
         return is_kept
 

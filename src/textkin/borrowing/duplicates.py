@@ -25,8 +25,14 @@ from textkin.reading.corpus import Corpus
 from textkin.reading.documents import remarks_on
 from textkin.reading.remarks import announce
 
-# £1 is not $1, nor -1; and a smile is no frown. Accents are typed for quotation marks.
-_SIGN = regex.compile(r"[[\p{S}%]--[`´]]|-(?=\d)(?<!\w-)|[()](?<=[:;]-?.)", regex.V1)
+# £1 is not $1, nor -1 or .1; A- is not A, and a smile is no frown. Accents are typed for quotation marks.
+_SIGN = regex.compile(
+    r"""[[\p{S}%]--[`´]]
+    | -(?: (?<!\w-)[\d\p{Sc}] | (?<=\d-)\d | (?<=\b[A-F]-)(?![-\w]) )
+    | \.(?<![\w.]\.)\d | [/:](?<=\d.)\d
+    | \([\d\p{Sc}][\d.,]*\) | [()](?<=[:;]-?.)""",
+    regex.V1 | regex.VERBOSE,
+)
 
 
 @door(Stage.COUNTING)
@@ -55,8 +61,8 @@ def duplicates(
     ids = corpus.listed.index
     if not copies.lengths.any():
         raise TextkinError(f"There are no words in {listing(ids)}. Give texts that hold some.")
-    if not copies.lengths.all():
-        say_empty(ids[copies.lengths == 0])
+    if len(empty := ids[(copies.lengths == 0) & (np.bincount(copies.groups)[copies.groups] == 1)]):
+        say_empty(empty)
     if more := copies.are_kept.sum() - np.count_nonzero(np.bincount(copies.groups)):
         notice(f"Besides one of each group, {plural(more, 'text')} must be kept, since no kept text holds {least:.0%}.")
     ran = ran.then(
@@ -66,7 +72,7 @@ def duplicates(
         * bool(kept),
         summary=f"copies at {least:.0%} or more",
     )
-    return labelled(_kept_table(corpus, copies.are_kept) if kept else _groups_table(copies, ids), ran)
+    return labelled(_kept_table(source, corpus, copies.are_kept) if kept else _groups_table(copies, ids), ran)
 
 
 def _threshold(value: float | str) -> float:
@@ -103,11 +109,10 @@ def _groups_table(copies: Copies, ids: pd.Index) -> pd.DataFrame:
     return pd.DataFrame(columns).iloc[np.lexsort((~columns["keep"], groups))].reset_index(drop=True)
 
 
-def _kept_table(corpus: Corpus, is_kept: Array) -> pd.DataFrame:
+def _kept_table(source: Texts, corpus: Corpus, is_kept: Array) -> pd.DataFrame:
     """A table keeps its own columns. Other sources become one."""
     left = corpus.take(np.flatnonzero(is_kept))
-    if left.cells is not None:  # a DataFrame's own row numbers stay
-        is_numbered = pd.api.types.is_integer_dtype(left.listed.index)
-        return left.cells.set_axis(left.listed.index.rename(None) if is_numbered else pd.RangeIndex(len(left)))
+    if left.cells is not None:
+        return source.take(left.cells.index) if isinstance(source, pd.DataFrame) else left.cells.reset_index(drop=True)
     facts = left.metadata.rename(columns={"text": "text 2", "document": "document 2"})
     return facts.assign(text=list(left.texts())).rename_axis("document").reset_index()

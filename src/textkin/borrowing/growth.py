@@ -64,11 +64,13 @@ def _grow(words: Words, limits: Array, here: int, there: int, box: Array, least_
             window[side + 1] = min(box[side + 1] + reach, limits[side + 1])
         if max(window[1] - window[0], window[3] - window[2]) > _WIDEST:
             break
-        before = _size(box)
+        before = box.copy()
         _fit(words, window, here, there, box)
+        if reach == _REACH and box[EVIDENCE] < 0.9 * before[EVIDENCE]:  # words were lured to partners far away
+            box[:] = before
         if reach == _GLANCE and box[EVIDENCE] < _WORTH_GROWING:
             return False
-        if reach == _REACH and _size(box) <= before + _SETTLED:
+        if reach == _REACH and _size(box) <= _size(before) + _SETTLED:
             return box[EVIDENCE] >= least_bits
         reach = _REACH
     if box[EVIDENCE] < least_bits:
@@ -90,7 +92,8 @@ def _extend(words: Words, limits: Array, box: Array, end: int) -> None:
         here, there = (window[0], window[2]) if end else (window[1] - 1, window[3] - 1)
         _fit(words, window, here, there, part)
         before = _size(box)
-        box[end], box[2 + end] = part[end], part[2 + end]
+        for at in range(end, 4, 2):  # never inward: what was moved within the box has no partner in this window
+            box[at] = max(box[at], part[at]) if end else min(box[at], part[at])
         moved = _size(box) - before
 
 

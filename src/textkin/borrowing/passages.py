@@ -3,21 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import regex
 
-from textkin.borrowing.alignment import UNMATCHED, aligned
+from textkin.borrowing.alignment import UNMATCHED, aligned, moved
 from textkin.borrowing.concordance import SENTENCE, Words
 from textkin.borrowing.shelf import Shelf
 from textkin.core.arrays import Array
 from textkin.counting.sequences import Sequences
 from textkin.reading.places import places_of
 
-SAME, NEAR, DIFFERENT = "same", "near", "different"
+SAME, NEAR, MOVED, DIFFERENT = "same", "near", "moved", "different"
 _CLOSING = re.compile(r"""[.!?…。！？]{0,3}["'”’»」』)\]]?""")
 _TRAIL = regex.compile(r"(?r)[^\w\pM]+")  # from the end
 
@@ -60,33 +60,50 @@ class Passages:
             end += len(_closing(decoded, end))
             yield self.shelf.ids[text], start, end, decoded[start:end], place
 
-    def partners(self, row: int) -> Array:
-        """For each word of `document`'s side, its number in the other, or UNMATCHED."""
+    def partners(self, row: int) -> tuple[Array, Array]:
+        """For each word of `document`'s side, its number in the other or UNMATCHED: as aligned, and as moved."""
         start, end, other_start, other_end = self.boxes[row]
-        return aligned(self.words.keys[start:end], self.words.keys[other_start:other_end])
+        a, b = self.words.keys[start:end], self.words.keys[other_start:other_end]
+        partners = aligned(a, b)
+        return partners, moved(a, b, partners)
 
     def runs(self, row: int, most_words: int | None = None) -> list[Run]:
         """The alignment of a passage, or of so many words at its start."""
-        start, end, other_start, other_end = box = self.boxes[row].tolist()
-        partners, tokens = self.partners(row), self.sequences.tokens
+        box = self.boxes[row].tolist()
+        (text, cuts), (other_text, other_cuts) = self._cuts(*box[:2]), self._cuts(*box[2:])
+        most = most_words or len(cuts) + len(other_cuts)
+        return [
+            Run(kind, _cut(text, cuts, i, min(x, i + left)), _cut(other_text, other_cuts, j, min(y, j + left)))
+            for (kind, i, j), (_, x, y) in pairwise(self._corners(row))
+            if (i, j) != (x, y) and (left := most - max(i, j)) > 0
+        ]
+
+    def _corners(self, row: int) -> Iterator[tuple[str, int, int]]:
+        """Each run's kind, and its first word on each side; and then the two ends."""
+        start, end, other_start, other_end = self.boxes[row].tolist()
+        (partners, places), tokens = self.partners(row), self.sequences.tokens
+        is_moved, is_other_moved = places != UNMATCHED, np.isin(np.arange(other_end - other_start), places)
+
+        def between(i: int, j: int, x: int, y: int) -> Iterator[tuple[str, int, int]]:
+            if not (is_moved[i:x].any() or is_other_moved[j:y].any()):
+                yield DIFFERENT, i, j
+                return
+            yield from ((kind, first, j) for kind, first in _kinds(is_moved, i, x))
+            yield from ((kind, x, first) for kind, first in _kinds(is_other_moved, j, y))
+
         here = np.flatnonzero(partners != UNMATCHED)
         there = partners[here]
         is_same = tokens[start + here] == tokens[other_start + there]
         begins = np.ones(len(here) + 1, bool)
         begins[1:-1] = (np.diff(here) > 1) | (np.diff(there) > 1) | (is_same[1:] != is_same[:-1])
         begins[:-1] |= self.words.breaks[start + here] == SENTENCE
-        corners = [(DIFFERENT, 0, 0)]
+        reached = 0, 0
         for first, last in pairwise(np.flatnonzero(begins).tolist()):
-            corners.append((SAME if is_same[first] else NEAR, here[first], there[first]))
-            corners.append((DIFFERENT, here[last - 1] + 1, there[last - 1] + 1))
-        corners.append((DIFFERENT, end - start, other_end - other_start))
-        most = most_words or end - start + other_end - other_start
-        (text, cuts), (other_text, other_cuts) = self._cuts(*box[:2]), self._cuts(*box[2:])
-        return [
-            Run(kind, _cut(text, cuts, i, min(x, i + left)), _cut(other_text, other_cuts, j, min(y, j + left)))
-            for (kind, i, j), (_, x, y) in pairwise(corners)
-            if (i, j) != (x, y) and (left := most - max(i, j)) > 0
-        ]
+            yield from between(*reached, here[first], there[first])
+            yield SAME if is_same[first] else NEAR, here[first], there[first]
+            reached = here[last - 1] + 1, there[last - 1] + 1
+        yield from between(*reached, end - start, other_end - other_start)
+        yield DIFFERENT, end - start, other_end - other_start
 
     def _cuts(self, start: int, end: int) -> tuple[bytes, Array]:
         """The text of a span, and the byte at which each of its words starts, and at which it ends."""
@@ -94,6 +111,12 @@ class Passages:
         text, last = self.sequences.texts[self.sequences.edges.searchsorted(start, "right") - 1], spans[end - 1, 1]
         closing = _closing(text[last : last + 16].decode(errors="ignore"), 0)
         return text, np.append(spans[start:end, 0], last + len(closing.encode()))
+
+
+def _kinds(is_moved: Array, first: int, end: int) -> Iterator[tuple[str, int]]:
+    """The runs of one side's words that are not aligned, with where each begins."""
+    for kind, members in groupby(range(first, end), lambda word: MOVED if is_moved[word] else DIFFERENT):
+        yield kind, next(members)
 
 
 def _cut(text: bytes, cuts: Array, first: int, end: int) -> str:

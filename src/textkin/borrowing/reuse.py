@@ -38,7 +38,7 @@ SMALLEST_FAMILY = 3  # texts
 _SHORT = 2 * RUN  # words
 _COLUMNS = """
     document start end other other_start other_end words text other_text
-    other_words same near place other_place passage family
+    other_words same near moved place other_place passage family
 """.split()  # noqa: SIM905
 
 
@@ -54,7 +54,7 @@ class Reuse(Study):
     _passages: Passages
 
     def aligned(self, passage: int) -> pd.DataFrame:
-        """One passage word by word, by its number: runs that are the same, near or different."""
+        """One passage word by word, by its number: runs that are the same, near, moved or different."""
         row = parse_as("passage", parsers.whole(1, len(self._passages.boxes)), passage) - 1
         return pd.DataFrame(self._passages.runs(row), columns=Run._fields)
 
@@ -178,7 +178,9 @@ def _passages_table(found: Found, passages: Passages) -> pd.DataFrame:
     both = passages.described(found.boxes.reshape(-1, 2))
     other = both[1::2].add_prefix("other_").rename(columns={"other_document": "other"})
     table = pd.concat([both[::2].reset_index(drop=True), other.reset_index(drop=True)], axis=1)
-    table[["same", "near"]] = 2 * found.agreements / (table["words"] + table["other_words"]).to_numpy()[:, None]
+    table[["same", "near", "moved"]] = (
+        2 * found.agreements / (table["words"] + table["other_words"]).to_numpy()[:, None]
+    )
     return table.assign(passage=np.arange(1, len(table) + 1))[_COLUMNS[:-1]]
 
 

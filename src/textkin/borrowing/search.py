@@ -22,7 +22,7 @@ class Found(NamedTuple):
 
     boxes: Array
     is_weak: Array
-    agreements: Array  # its words that are the same in both, and those that are near
+    agreements: Array  # its words that are the same in both, those that are near, and those that were moved
     stretches: Array  # the boxes that passages were joined from
     passage_of_stretch: Array
 

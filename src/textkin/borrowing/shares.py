@@ -16,7 +16,11 @@ def pairs_table(found: Found, edges: Array, shelf: Shelf) -> tuple[pd.DataFrame,
     words = np.column_stack([_covered(found.stretches[:, side : side + 2], pairs, len(keys)) for side in (0, 2)])
     order = np.lexsort((keys, -words.min(axis=1)))
     lengths = np.diff(found.boxes)[:, 0::2].sum(axis=1)
-    same = 2 * np.bincount(pair_of_passage, found.agreements[:, 0]) / np.bincount(pair_of_passage, lengths)
+    same = (
+        2
+        * np.bincount(pair_of_passage, found.agreements[:, 0] + found.agreements[:, 2])
+        / np.bincount(pair_of_passage, lengths)
+    )
     texts, words, passages, same = texts[order], words[order], passages[order], same[order]
     shares = words / np.diff(edges)[texts]
     table = pd.DataFrame(

@@ -1,5 +1,6 @@
 """The texts that `reuse` looks at, in the order in which they are compared."""
 
+import re
 from dataclasses import dataclass
 from typing import cast
 
@@ -10,6 +11,7 @@ from textkin.core.arrays import Array
 from textkin.core.errors import TextkinError
 from textkin.core.inputs import absolute
 from textkin.core.keywords import Id, Ids
+from textkin.core.notices import notice
 from textkin.core.wording import listing, option
 from textkin.counting.count import Texts, corpus_of, counted
 from textkin.reading.corpus import Corpus
@@ -19,6 +21,8 @@ from textkin.reading.ids import each_id, find_row
 from textkin.reading.read import Readable, read_alike
 from textkin.reading.values import dates
 from textkin.reading.where import as_numbers
+
+_A_DAY = re.compile(r"\b(?!0?1\b)\d\d?\.? [^\W\d]")
 
 
 @dataclass(frozen=True)
@@ -98,12 +102,24 @@ def _dates(metadata: pd.DataFrame) -> tuple[Array, Array]:
         cells = np.array([cell_text(cell).strip() for cell in metadata[name].tolist()], object)
         years = as_numbers(metadata[name])
         if not pd.api.types.is_numeric_dtype(metadata[name]):
-            days = dates(cells.tolist(), f"Column {name}").dt
-            exact = (days.year + (days.dayofyear - 1) / 366).to_numpy(np.float64, na_value=np.nan)
+            exact = _to_the_day(cells.tolist(), name)
             years = np.where(np.isnan(exact) | (years < 0), years, exact)
         is_known = ~np.isnan(years)
         written[is_known], times[is_known] = cells[is_known], years[is_known]
     return written, times
+
+
+def _to_the_day(cells: list[str], name: str) -> Array:
+    try:
+        days = dates(cells, f"Column {name}").dt
+    except TextkinError as error:
+        notice(f"Texts are put in order by their years alone. {error}")
+        return np.full(len(cells), np.nan)
+    is_new_year = (days.dayofyear == 1).tolist()
+    # Such a date has a day's number, and yet fell on the first of January.
+    if unread := [cell for cell, is_first in zip(cells, is_new_year, strict=True) if is_first and _A_DAY.search(cell)]:
+        notice(f"Of these dates only the year was understood: {listing(unread, 3)}. Write them as 1851-03-05.")
+    return (days.year + (days.dayofyear - 1) / 366).to_numpy(np.float64, na_value=np.nan)
 
 
 def _identity(document: Document) -> str:

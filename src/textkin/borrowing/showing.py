@@ -31,7 +31,9 @@ def exhibits(result: Reuse, table: pd.DataFrame, most_words: int) -> Iterator[Ex
             notes.append(
                 f"Family {row.family}, in {plural(members['texts'].iloc[0], 'text')}{order}: {listing(names, 12)}."
             )
-        near = f" and {percent(row.near)} near" if row.near else ""
+        near = "".join(
+            f", {percent(share)} {kind}" for share, kind in ((row.near, "near"), (row.moved, "moved")) if share
+        )
         yield Exhibit(
             f"Passage {row.passage}: {plural(row.words, 'word')}, {percent(row.same)} the same{near}",
             (_side(row.document, row.place), _side(row.other, row.other_place)),

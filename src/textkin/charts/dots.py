@@ -23,7 +23,7 @@ def dot_plot(result: Reuse) -> Spec:
     texts = texts_of(passages.boxes[rows[:1]], edges)[0]
     parts = []
     for row in rows:
-        partners = passages.partners(row)
+        partners = np.maximum(*passages.partners(row))
         words = np.flatnonzero(partners != UNMATCHED)
         words = evenly(words, max(_DOTS * len(words) // pair["words"], 2))
         places = np.column_stack([words, partners[words]]) + passages.boxes[row, ::2] - edges[texts] + 1

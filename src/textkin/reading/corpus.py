@@ -38,7 +38,7 @@ class Corpus:
     inputs: Inputs = field(default_factory=Inputs)
     remarks: Sequence[Remark] = ()
     notices: tuple[str, ...] = ()
-    cells: pd.DataFrame | None = None  # the source's own rows, if it is one table of texts
+    cells: pd.DataFrame | None = None  # the source's own rows, numbered from 0, if it is one table of texts
     merged: pd.DataFrame | None = None  # `metadata`, once it was asked for: headers take time to read
 
     @property

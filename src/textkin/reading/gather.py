@@ -110,7 +110,7 @@ class Gatherer:
         else:
             index = id_index([prefix + id for id in rows.ids or map(str, range(len(texts)))])
         documents = Strings(index.tolist(), texts, recipe.reading)
-        cells = table.cells if len(table.cells) == len(texts) else table.headless().cells
+        cells = (table if len(table.cells) == len(texts) else table.headless()).as_saved().reset_index(drop=True)
         return Corpus(rows.metadata.set_axis(index), recipe, documents, cells=cells)
 
     def document(self, file: File, form: Format) -> Document:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
@@ -37,6 +37,17 @@ class Table:
     text_columns: tuple[str, ...] = ()  # where the format itself says which they are
     has_ids: bool = True  # False if no column is to be taken for them
     header_line: int | None = None  # if the header was found among rows, and so might be a row itself
+    # Of a workbook, whose cells were read as text: by each row's number, the values that the texts stood for.
+    values: Mapping[int, Mapping[str, object]] | None = None
+
+    def as_saved(self) -> pd.DataFrame:
+        if (values := self.values) is None:
+            return self.cells
+        rows = [
+            [values.get(number, {}).get(cell, cell or None) for cell in row]
+            for number, row in zip(self.cells.index, self.cells.values.tolist(), strict=True)
+        ]
+        return pd.DataFrame(rows, self.cells.index, self.cells.columns, object)
 
     @property
     def names(self) -> list[str]:

@@ -16,7 +16,7 @@ from textkin.reading.sections import section_at, sections_of
 
 def places_of(document: Document, text: bytes, word_starts: Array, words: Array) -> list[str]:
     """For some words by their numbers from 0, such as "page 12, CHAPTER IV, line 340"."""
-    offsets, sections = word_starts[words], sections_of(document, text, word_starts, None)
+    offsets, sections = word_starts[words], sections_of(document, text, word_starts, None, with_gaps=True)
     pages, lines = [""] * len(words), [""] * len(words)
     if document.format is TEXT:
         original, moved = _in_the_original(document, text, offsets)

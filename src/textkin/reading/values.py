@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 import warnings
 from collections.abc import Sequence
 
@@ -18,6 +19,21 @@ _POINT_STYLE = re.compile(r"-?(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?([eE][-
 _COMMA_STYLE = re.compile(r"-?(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?([eE][-+]?\d+)?")
 _DECORATION = str.maketrans("−(", "--", "+)$€£%' \u00a0\u202f")
 _NEW_YEAR = datetime.datetime(2000, 1, 1)  # for the parts that a date lacks
+# French, German, Dutch, Spanish, Portuguese, Italian and Polish, without accents.
+_MONTHS = {
+    "Jan": "janv(ier)?|januari?|janner|enero|janeiro|gennaio|stycz(en|nia)",
+    "Feb": "fevr(ier)?|februari?|febrero|fevereiro|febbraio|lut(y|ego)",
+    "Mar": "mars|marz|maart|mar[zc]o|marzec|marca",
+    "Apr": "avr(il)?|abril|aprile|kwiecien|kwietnia",
+    "May": "mai|mei|mayo|maio|maggio|maja?",
+    "Jun": "juin|juni|junio|junho|giugno|czerw(iec|ca)",
+    "Jul": "juil(let)?|juli|julio|julho|luglio|lip(iec|ca)",
+    "Aug": "aout|augustus|agosto|sierp(ien|nia)",
+    "Sep": "septembre|sep?tiembre|setembro|settembre|wrzes(ien|nia)",
+    "Oct": "octobre|okt(ober)?|octubre|outubro|ottobre|pazdziernika?",
+    "Nov": "novembr[eo]|noviembre|listopada?",
+    "Dec": "decembre|dez(ember|embro)?|dici?embre|grud(zien|nia)",
+}
 _ERA = re.compile(
     r"(?<![^\W\d])(?:(?P<before>B\.? ?C\.?(?: ?E)?|av\. ?J\.?-? ?C|v\. ?Chr|a\. ?C|p\.n\.e)"
     r"|A\.? ?D|C\.?E|apr?\. ?J\.?-? ?C|n\. ?Chr|d\. ?C|n\.e)\b"
@@ -101,12 +117,23 @@ def _day(cell: str, day_first: bool) -> np.datetime64:
             with warnings.catch_warnings(action="ignore"):
                 is_iso = re.match(r"\d{4}-\d\d-\d\d", cell)
                 # Before its third release, pandas cannot hold a day before 1677.
-                written = cell if is_iso else dateutil.parser.parse(cell, default=_NEW_YEAR, dayfirst=day_first)
+                written = (
+                    cell if is_iso else dateutil.parser.parse(_in_english(cell), default=_NEW_YEAR, dayfirst=day_first)
+                )
             return np.datetime64(str(written)[:10], "D")
         except (ValueError, OverflowError):
             if year := year_in(cell):
                 return np.datetime64(year, "D")
     return np.datetime64("NaT", "D")
+
+
+def _in_english(date: str) -> str:
+    """With the month's name of another language replaced."""
+    plain = unicodedata.normalize("NFKD", date.lower()).encode("ascii", "ignore").decode()
+    for month, pattern in _MONTHS.items():
+        if re.search(rf"\b(?:{pattern})\b", plain):
+            return " ".join([month, *re.findall(r"\d+", plain)[:2]])
+    return date
 
 
 def year_in(cell: str) -> str | None:

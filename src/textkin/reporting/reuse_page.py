@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pandas as pd
 
-from textkin.borrowing.passages import DIFFERENT, SAME, Run, without_trail
+from textkin.borrowing.passages import DIFFERENT, MOVED, NEAR, SAME, Run, without_trail
 from textkin.borrowing.reuse import Reuse
 from textkin.borrowing.showing import Exhibit, exhibits, one_of_each_family, summary
 from textkin.charts.chart import MARK
@@ -15,6 +15,7 @@ from textkin.charts.draw import chart
 from textkin.core.wording import percent, printable_lines
 
 _MOST_PASSAGES, _MOST_SET_APART, _MOST_PAIRS, _MOST_WORDS = 1000, 100, 200, 3000
+_TAGS = {DIFFERENT: "mark", NEAR: "u", MOVED: "i"}
 _ROW = 200  # characters
 _STOP = re.compile("[.!?;。！？]")
 _STYLE = """
@@ -24,6 +25,7 @@ table { border-collapse: collapse; } th { text-align: start; } th, td { padding:
 .sides { width: 100%; table-layout: fixed; overflow-wrap: anywhere; } .sides th { border-bottom: 1px solid #888; }
 .sides td { font-family: Georgia, serif; } .sides td + td { border-inline-start: 1px solid #ddd; }
 mark { background: #fbd9bf; color: inherit; } u { text-decoration: underline dotted #0072b2 2px; }
+i { background: #d5e9f7; }
 h3 { margin: 2rem 0 .3rem; } summary { font-size: 1.3rem; font-weight: 600; margin-top: 2rem; cursor: pointer; }
 .note { color: #5c5c5c; } svg { max-width: 100%; height: auto; }
 """
@@ -51,7 +53,8 @@ def _body(result: Reuse) -> Iterator[str]:
     elif len(shown):
         yield from _pairs(result.pairs, shown.head(_MOST_PASSAGES))
     if len(shown):
-        yield "<h2>Passages</h2><p><mark>These words</mark> differ; <u>these</u> only a little, as in spelling.</p>"
+        yield "<h2>Passages</h2><p><mark>These words</mark> differ; <u>these</u> only a little, as in spelling; "
+        yield "<i>these</i> are in both texts, but moved.</p>"
         yield from _passages(result, shown, _MOST_PASSAGES)
     for name, (title, meaning) in _SET_APART.items():
         if len(table := result.tables()[name]):
@@ -107,7 +110,7 @@ def _rows(runs: list[Run]) -> list[list[Run]]:
 def _marked(run: Run, side: int) -> str:
     if run.kind == SAME or not run[side]:
         return _text(run[side])
-    tag, (words, after) = "mark" if run.kind == DIFFERENT else "u", without_trail(run[side])
+    tag, (words, after) = _TAGS[run.kind], without_trail(run[side])
     return f"<{tag}>{_text(words)}</{tag}>{_text(after)}"
 
 

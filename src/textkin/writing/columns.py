@@ -6,11 +6,11 @@ from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from textkin.borrowing.passages import DIFFERENT, NEAR, Run, without_trail
+from textkin.borrowing.passages import DIFFERENT, MOVED, NEAR, Run, without_trail
 from textkin.core.wording import printable
 
-LEGEND = "[Words] differ; {words} differ only a little, as in spelling or ending."
-_BRACKETS = {DIFFERENT: ("[", "]"), NEAR: ("{", "}")}
+LEGEND = "[Words] differ; {words} differ only a little, as in spelling or ending; <words> are in both, but moved."
+_BRACKETS = {DIFFERENT: ("[", "]"), NEAR: ("{", "}"), MOVED: ("<", ">")}
 _RULE = " │ "
 
 

@@ -10,7 +10,8 @@ from typing import Any, BinaryIO
 import numpy as np
 import pandas as pd
 
-from textkin.core.wording import printable
+from textkin.core.notices import notice
+from textkin.core.wording import listing, plural, printable
 
 _CELLS_AT_ONCE = 2**18
 _FORMULA = re.compile(r"\s*[=+\-@].|[\t\r]", re.DOTALL)
@@ -66,6 +67,20 @@ def _as_json(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
+def say_if_guarded(frame: pd.DataFrame) -> None:
+    """For a user's own table, which they would expect back as it was."""
+    cells = (cell for _, column in frame.items() for cell in column.tolist() if isinstance(cell, str))
+    if guarded := [cell[:20] for cell in cells if _is_formula(cell)]:
+        notice(
+            f"So that no spreadsheet runs them as formulas, {plural(len(guarded), 'cell')} got an apostrophe in front: "
+            f"{listing(list(map(repr, guarded)), 3)}. To have them as they were, write .xlsx, .json or .parquet."
+        )
+
+
+def _is_formula(cell: str) -> bool:
+    return bool(_FORMULA.match(cell)) and not _NUMBER.fullmatch(cell)
+
+
 def _inert(value: Any) -> Any:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
     if isinstance(value, list):
@@ -73,7 +88,7 @@ def _inert(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     value = "\n".join(map(printable, value.splitlines())) if not value.isprintable() else value
-    return "'" + value if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else value
+    return "'" + value if _is_formula(value) else value
 
 
 def plain_rows(frame: pd.DataFrame, of_text: Callable[[Any], Any]) -> Iterator[Any]:

@@ -1,5 +1,6 @@
 """XLSX and Parquet."""
 
+import datetime
 import io
 from collections.abc import Iterable
 from itertools import chain
@@ -12,6 +13,7 @@ from textkin.reading.grid import cell_text
 from textkin.writing.data import plain_rows
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 1_048_575, 16_384, 32_767
+_OPTIONS = {"in_memory": True, "nan_inf_to_errors": True, "default_date_format": "yyyy-mm-dd"}
 
 
 def write_xlsx(sheets: dict[str, pd.DataFrame], stream: BinaryIO) -> None:
@@ -19,7 +21,7 @@ def write_xlsx(sheets: dict[str, pd.DataFrame], stream: BinaryIO) -> None:
 
     # If a write of its own fails, XlsxWriter wraps the OSError and leaves a zip open on the stream.
     content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True, "nan_inf_to_errors": True}) as book:
+    with xlsxwriter.Workbook(content, _OPTIONS) as book:
         for name, frame in sheets.items():
             _fill(book.add_worksheet(name), frame, book.add_format({"bold": True}))
     stream.write(content.getbuffer())
@@ -45,6 +47,8 @@ def _fill(sheet: Any, frame: pd.DataFrame, bold: Any) -> None:
 def _text(value: object) -> object:
     text = ", ".join(map(str, value)) if isinstance(value, list) else value
     if text is None or isinstance(text, int | float):
+        return text
+    if type(text) is datetime.date and text.year >= 1900:  # Excel has no earlier day
         return text
     if len(str(text)) > LONGEST_CELL:
         raise TextkinError(f"A cell has more than the {LONGEST_CELL:,} characters that Excel holds. Write CSV.")

@@ -15,9 +15,13 @@ _DIVISIONS = ["{*}div", "{*}div1", "{*}div2", "{*}div3"]
 _DEEPEST, _OPENING, _LONGEST_NAME = 3, 300, 24
 
 
-def divisions(file: File, reading: Reading, text: bytes) -> list[tuple[int, str]]:
-    """Each one's first byte in `text`, the file as it was read, and its name below those that hold it."""
+def divisions(file: File, reading: Reading, text: bytes, with_ends: bool = False) -> list[tuple[int, str]]:
+    """Each one's first byte in `text`, the file as it was read, and its name below those that hold it.
+
+    With ends, also the byte after each one, under the name of what holds it.
+    """
     root, found, start = parse_xml(decode_file(file, reading).utf8, file.path, "utf-8"), [], 0
+    ends: list[tuple[int, str]] = []
     for division in (each for body in root.iter("{*}body") for each in body.iter(*_DIVISIONS)):
         path = [*reversed(list(division.iterancestors(*_DIVISIONS))), division]
         if len(path) > _DEEPEST:
@@ -25,10 +29,13 @@ def divisions(file: File, reading: Reading, text: bytes) -> list[tuple[int, str]
         (alone,) = file.parts(
             [b"<body>" + etree.tostring(division, encoding="utf-8", with_tail=False) + b"</body>"], ".xml", [None]
         )
-        opening = read_xml(alone, replace(reading, encoding=None)).utf8.strip()[:_OPENING]
-        if opening and (place := text.find(opening, start)) >= 0:
+        own = read_xml(alone, replace(reading, encoding=None)).utf8.strip()
+        if own and (place := text.find(own[:_OPENING], start)) >= 0:
             found.append((start := place, ", ".join(map(_name, path))))
-    return found
+            if with_ends and text.startswith(own, place):
+                ends.append((place + len(own), ", ".join(map(_name, path[:-1]))))
+    # Where several end at once, the outermost is the last; and then come those that begin.
+    return sorted([*reversed(ends), *found], key=lambda each: each[0])
 
 
 def _name(division: etree._Element) -> str:

@@ -1,6 +1,7 @@
 """Where the numbered pages and verse lines of a TEI text begin."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from lxml import etree
@@ -21,9 +22,10 @@ _END = "\uf8ea"
 def marks_in(file: File, reading: Reading, text: bytes) -> tuple[list[Mark], list[Mark]]:
     """Those of pages, and those of lines. `text` is the file as it was read."""
     root = parse_xml(decode_file(file, reading).utf8, file.path, "utf-8")
-    elements = [each for each in root.iter("{*}pb", "{*}l") if each.get("n")]
-    if not elements:
+    named = list(_named(root))
+    if not any(name for _, name in named):
         return [], []
+    elements = [element for element, _ in named]
     are_pages = [etree.QName(each).localname == "pb" for each in elements]
     for number, (element, is_page) in enumerate(zip(elements, are_pages, strict=True)):
         sign = str(number).translate(_SPELLED) + _END
@@ -43,6 +45,21 @@ def marks_in(file: File, reading: Reading, text: bytes) -> tuple[list[Mark], lis
     lines: list[Mark] = []
     for sign, after in zip(parts[::2], parts[1::2], strict=True):
         number = int(sign.translate(_READ))
-        (pages if are_pages[number] else lines).append(Mark(letters, elements[number].get("n")))
+        (pages if are_pages[number] else lines).append(Mark(letters, named[number][1]))
         letters += letters_in(after.encode())
     return pages, lines
+
+
+def _named(root: etree._Element) -> Iterator[tuple[etree._Element, str]]:
+    """Each page and line with its number, which is blank if it is not known. Prose and headings have no line."""
+    last: int | None = None  # editions number every fifth line, and leave the others to be counted
+    for element in root.iter("{*}pb", "{*}l", "{*}p", "{*}head"):
+        kind, name = etree.QName(element).localname, element.get("n", "")
+        if kind == "l":
+            name = name or (own if (own := element.get("id", "")).isdecimal() else "")
+            if not name and last is not None:
+                name = str(last + (element.get("part", "").upper() not in ("M", "F")))
+            last = int(name) if name.isdecimal() else None
+        elif kind == "head":
+            last = None
+        yield element, name if kind in ("pb", "l") else ""

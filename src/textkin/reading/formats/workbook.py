@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from dataclasses import replace
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -40,12 +41,20 @@ def read_workbook(file: File, reading: Reading) -> Table:
     numbered = [
         (number, [cell if type(cell) is str else cell_text(cell) for cell in row]) for number, row in enumerate(rows, 1)
     ]
-    table = table_of_rows(numbered, file.path, row_word="row")
+    values = {
+        number: {text: _whole(cell) for text, cell in zip(texts, row, strict=True) if type(cell) is not str}
+        for (number, texts), row in zip(numbered, rows, strict=True)
+    }
+    table = replace(table_of_rows(numbered, file.path, row_word="row"), values=values)
     return (
         table.noting("left out", f"the largest visible sheet, {name!r}, is read, and not {listing(others)}")
         if others
         else table
     )
+
+
+def _whole(cell: object) -> object:
+    return int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53 else cell
 
 
 def _check_span(archive: zipfile.ZipFile, origin: str) -> None:
