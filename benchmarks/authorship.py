@@ -1,6 +1,8 @@
 """The tables of docs/authorship.md. Usage: python benchmarks/authorship.py [JOB ...]"""
 
+import re
 import time
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -130,6 +132,18 @@ def speed():
         print(f"{len(few):,} known stories {short:.1f} s; {len(many):,} {long:.1f} s, {long / short:.1f}×")
 
 
+def by_ruptures(text, penalties):
+    """PELT on the z-scores of 200 words in blocks of 100: the positions under each penalty."""
+    import ruptures
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    words = re.findall(r"\w+(?:['’]\w+)*", text)
+    blocks = [" ".join(words[start : start + 100]) for start in range(0, len(words) - 99, 100)]
+    counts = CountVectorizer(max_features=200, token_pattern=r"\S+").fit_transform(blocks).toarray()
+    search = ruptures.KernelCPD("linear", min_size=5).fit((counts - counts.mean(axis=0)) / counts.std(axis=0))
+    return [100 * np.array(search.predict(pen=penalty)[:-1]) for penalty in penalties]
+
+
 def changes():
     def stretch(texts, row, words):
         whole = texts.text(texts.ids[row]).split(" ")
@@ -137,24 +151,27 @@ def changes():
 
     for name in ("english-novels", "polish-novels"):
         (texts, authors), random = labelled(name), np.random.default_rng(7)
-        seams, extra, largest = [], [], []
+        penalties, splices, largest = (300, 350, 400, 500, 600), [], []
         for number in range(60):
             first = random.integers(len(texts))
             second = random.choice(np.flatnonzero(authors != authors[first]))
             parts = [
                 stretch(texts, row, random.integers(3000, 15_000)) for row in [first, second, first][: 2 + number % 2]
             ]
-            found = tk.changepoints(["".join(parts)])["position"].to_numpy()
-            is_near = np.abs(found[:, None] - np.cumsum(tk.count(parts).lengths)[:-1]) <= 1000
-            seams += is_near.any(axis=0).tolist()
-            extra.append((~is_near.any(axis=1)).sum())
+            splices.append(("".join(parts), np.cumsum(tk.count(parts).lengths)[:-1]))
             largest.append(max(tk.changepoints([stretch(texts, first, 25_000)])["size"], default=0))
-        print(
-            f"{name}: {np.mean(seams):.0%} of {len(seams)} seams, and {np.mean(extra):.1f} other changes a splice. Of "
-            f"25,000 "
-            f"words by one author, {np.mean(np.array(largest) > 0):.0%} have a change, "
-            f"{np.mean(np.array(largest) >= 2):.0%} a large one"
-        )
+        ours = [tk.changepoints([text])["position"].to_numpy() for text, _ in splices]
+        theirs = zip(*(by_ruptures(text, penalties) for text, _ in splices), strict=True)
+        for title, positions in [("textkin", ours), *zip(map("ruptures at {}".format, penalties), theirs, strict=True)]:
+            near = [np.abs(own[:, None] - seams) <= 1000 for own, (_, seams) in zip(positions, splices, strict=True)]
+            found = np.concatenate([each.any(axis=0) for each in near]).mean()
+            extra = np.mean([(~each.any(axis=1)).sum() for each in near])
+            print(f"{name}, {title}: {found:.0%} of the seams, and {extra:.1f} other changes a splice")
+        text = splices[1][0]
+        own, other = best_time(partial(tk.changepoints, [text])), best_time(partial(by_ruptures, text, [400]))
+        print(f"One splice: {own:.2f} s; ruptures, which gives no p-value, {other:.2f} s")
+        any_change, large = np.mean(np.array(largest) > 0), np.mean(np.array(largest) >= 2)
+        print(f"Of 25,000 words by one author, {any_change:.0%} have a change, {large:.0%} a large one")
     print(tk.changepoints(corpus("theatre-classique") / "MOLIERE_PSYCHE.xml", min_size=0.4).to_string())
 
 

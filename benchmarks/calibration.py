@@ -15,8 +15,8 @@ from trials import PAN, draw, known_of, labelled, many_authors
 
 import textkin as tk
 from textkin.authorship import verdicts
+from textkin.authorship.building import build_case
 from textkin.authorship.calibration import calibrate_ratios
-from textkin.authorship.case import build_case
 from textkin.authorship.judgment import judge
 from textkin.authorship.performance import auc, cllr
 from textkin.authorship.style import Style, TokenRuns

@@ -82,6 +82,24 @@ def strangers():
         print(f"{name}, 2 to 4 known authors, {len(found)} texts", shares, sep="\n", flush=True)
 
 
+def other_genre():
+    """The candidate is known by comedies and the text is their tragedy, or the reverse. No column tells the genres."""
+    plays = tk.read(corpus("theatre-classique"))
+    facts, random, parts = plays.metadata.reset_index(drop=True), np.random.default_rng(7), []
+    facts["author"] = facts["author"].astype(str).str.upper().str.extract(r"^([^,(]*)")[0].str.strip()
+    rows = facts[~facts["author"].str.match("ANON|NAN|NONE|$")].groupby(["genre", "author"]).groups
+    for known_genre, genre in (("Comédie", "Tragédie"), ("Tragédie", "Comédie")):
+        authors = [author for (own, author), found in rows.items() if own == known_genre and len(found) >= 3]
+        for author in (each for each in authors if (genre, each) in rows):
+            others = random.choice([each for each in authors if each != author], 3, replace=False)
+            known = np.concatenate([rows[known_genre, each][:3] for each in (author, *others)])
+            texts = plays.take(known)
+            texts = texts.with_metadata(facts.loc[known, ["author"]].set_axis(texts.listed.index))
+            parts.append(tk.verify(texts, "author", author, plays.take(np.array(rows[genre, author][:3]))))
+    found = pd.concat(parts)["verdict"]
+    print(f"{len(found)} plays in their author's other genre:", found.value_counts(normalize=True).round(2).to_dict())
+
+
 def hard_cases():
     federalist = corpus("federalist")
     papers = tk.read(federalist / "papers", metadata=federalist / "metadata.csv", where="author=hamilton,madison,jay")
@@ -93,4 +111,4 @@ def hard_cases():
 
 
 if __name__ == "__main__":
-    run([pan_speed, pan, strangers, hard_cases])
+    run([pan_speed, pan, strangers, other_genre, hard_cases])

@@ -11,7 +11,7 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.neighbors import NearestCentroid
 
 import textkin as tk
-from textkin.authorship.case import build_case
+from textkin.authorship.building import build_case
 from textkin.authorship.judgment import judge
 from textkin.authorship.scorers import classic, ridge
 from textkin.authorship.scorers.views import length_for, passages_of
@@ -248,3 +248,13 @@ def test_rolling_finds_the_seam(data):
     table = tk.rolling(known, "author", {"splice": " ".join(first + second)})
     assert set(table[table["end"] <= seam]["candidate"]) == {"Conrad"}
     assert set(table[table["start"] > seam]["candidate"]) == {"Woolf"}
+
+
+def test_a_name_on_a_weak_ratio_needs_a_plain_lead():
+    known = {id: text for id, text in KNOWN.items() if id[0] in "AB"}
+    blends = {f"{n}": f"{written('A', 20 + n, 100 + 5 * n)} {written('B', 20 + n, 80)}" for n in range(60)}
+    table = tk.attribute(known, "author", blends, top=1)
+    is_doubtful = (table["log10_lr"] < np.log10(4)) & (table["probability"] < 0.9)
+    assert is_doubtful.any()
+    assert not (table["verdict"] == table["candidate"])[is_doubtful].any()
+    assert (table["verdict"] == "A").any()

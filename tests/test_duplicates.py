@@ -110,7 +110,10 @@ def test_a_workbooks_cells_keep_their_kinds(tmp_path, cli):
     frame = pd.DataFrame([*rows, [3, *rows[0][1:]]], columns=["id", "text", "price", "day", "paid"], dtype=object)
     tk.write(frame, source := tmp_path / "in.xlsx")
     assert cli("duplicates", source, "--kept", "-o", tmp_path / "out.xlsx").code == 0
-    assert CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python()[1:] == rows
+    assert (
+        CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()[1:]
+        == rows
+    )
     assert "1 cell got an apostrophe" in cli("duplicates", source, "--kept", "--format", "csv").err
 
 

@@ -342,3 +342,25 @@ def test_a_stray_zero_byte_does_not_make_a_text_binary(folder):
     for binary in (random.Random(0).randbytes(5000), line.encode("utf-32-le")[:-1]):
         with pytest.raises(tk.TextkinError, match="binary"):
             tk.count(folder({"a.txt": binary}, "binary"))
+
+
+@pytest.mark.parametrize(
+    ("condition", "kept"),
+    [
+        ("date=-44", "ab"),
+        ("date=44 BC", "ab"),
+        ("date!=-44", "cdefgh"),
+        ("date=79", "c"),
+        ("date<1000", "abcd"),
+        ("date<1851-03-05", "abcd"),
+        ("date>1 March 44 BC", "bcdefgh"),
+        ("date<=1851-03", "abcdefg"),
+        ("date>mars 1851", "h"),
+        ("date=1851-03", "efg"),
+        ("date=5 mars 1851", "ef"),
+    ],
+)
+def test_conditions_on_dates_in_any_spelling(condition, kept):
+    days = ["44 BC", "15 March 44 BC", "AD 79", "25 December 800", "5 mars 1851", "1851-03-05", "31. März 1851", "1852"]
+    frame = pd.DataFrame({"id": list("abcdefgh"), "text": "Gallia est omnis divisa", "date": days})
+    assert tk.read(frame, where=condition).ids == list(kept)

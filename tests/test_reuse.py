@@ -69,7 +69,9 @@ def test_a_quotation_within_a_sentence_takes_none_of_its_frame():
 def test_old_spelling_is_near_and_not_the_same():
     result = tk.reuse({"new": around(PSALM, 1), "old": around(OLD_PSALM, 2)}, alignment=True)
     assert result.table[["words", "same", "near"]].values.tolist() == [[28, 19 / 28, 9 / 28]]
-    assert result.alignment.iloc[1].tolist() == [1, "near", "go down ", "goe downe "]
+    run = result.alignment.iloc[1]
+    assert run.tolist()[:4] == [1, "near", "go down ", "goe downe "]
+    assert around(OLD_PSALM, 2)[run["other_start"] :].startswith("goe downe")
 
 
 @pytest.mark.parametrize(
@@ -199,11 +201,25 @@ def test_no_place_is_named_that_the_source_does_not_give(folder, name, before, a
 def test_paragraphs_that_changed_places(words):
     one, two = prose("one", words), prose("two", words)
     result = tk.reuse({"a": f"{one} {two}", "b": around(f"{two} {one}", 1)}, alignment=True)
-    assert result.pairs[["share", "same"]].values.tolist() == [[1, 1]]
+    assert result.pairs["share"].item() == result.pairs[["same", "moved"]].sum(axis=1).item() == 1
     assert set(result.alignment["kind"]) <= {"same", "moved"}
     assert "".join(result.alignment["text"]).replace(" ", "") in (
         f"{a}{b}".replace(" ", "") for a, b in [(one, two), (two, one)]
     )
+
+
+@pytest.mark.parametrize("verse", [3, 5, 15, 16])
+def test_an_exact_quotation_takes_no_like_verse_beside_it(data, verse):
+    chapter = tk.read(data("bibles/kjv.csv")).text("John-3")
+    quoted = chapter.splitlines()[verse - 1]
+    best = tk.reuse({"sermon": around(quoted, 1)}, against={"John": chapter}).table.iloc[0]
+    assert (best["other_text"], best["other_place"], best["same"]) == (quoted, f"line {verse}", 1)
+    assert tk.reuse({"John": chapter}, against={"sermon": around(quoted, 1)}).table["text"][0] == quoted
+
+
+def test_a_refrain_does_not_make_its_stanzas_shared():
+    songs = [" ".join(f"{prose(f'{song} {n}', 40)} {PSALM}" for n in range(10)) for song in "ab"]
+    assert tk.reuse(songs).pairs["share"].item() == pytest.approx(28 / 68, abs=0.03)
 
 
 def test_no_passage_of_the_news_has_lost_its_words(data):

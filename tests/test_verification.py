@@ -308,14 +308,15 @@ def edited(text):
     ("text", "how"),
     [
         (edited(KNOWN["C_1"]), "duplicates C_1"),
+        (KNOWN["C_1"].replace("i", "y").replace("l ", "lle "), "duplicates C_1"),
         (KNOWN["C_1"][1000:3000].upper(), "duplicates C_1"),
         (f"{KNOWN['C_1']} {written('C', 8)}", "overlaps C_1"),
     ],
-    ids=["edited", "excerpt", "enlarged"],
+    ids=["edited", "respelled", "excerpt", "enlarged"],
 )
 def test_a_text_that_repeats_a_known_one_gets_no_verdict(text, how):
     for table in (tk.attribute(KNOWN, "author", {"q": text}), tk.verify(KNOWN, "author", "C", {"q": text})):
-        assert table["verdict"][0] == "undecided"
+        assert (table["verdict"][0], table["log10_lr"][0]) == ("undecided", 0)
         assert how in table["caution"][0]
 
 
@@ -332,12 +333,37 @@ def test_rolling_says_when_its_ratios_are_not_calibrated():
 
 @pytest.mark.parametrize(
     "again",
-    [edited(KNOWN["C_1"]), f"{KNOWN['C_1']} {KNOWN['C_2']}", KNOWN["C_1"][:900]],
+    [edited(KNOWN["C_1"]), f"{KNOWN['C_1']} {KNOWN['C_2']}", KNOWN["C_1"][:3000]],
     ids=["edition", "all", "part"],
 )
 def test_another_edition_of_a_known_work_is_no_further_evidence(again):
-    table = tk.verify(KNOWN | {"C_again": again}, "author", "C", QUESTIONED)
-    assert "add nothing to the evidence: C_again." in " ".join(table.attrs["notices"])
+    runs = [
+        lambda known: tk.verify(known, "author", "C", QUESTIONED)[["log10_lr", "lead"]],
+        lambda known: tk.attribute(known, "author", QUESTIONED)[["log10_lr", "probability"]],
+    ]
+    for run in runs:
+        table = run(KNOWN | {"C_again": again})
+        assert "whose words others have too: C_again." in " ".join(table.attrs["notices"])
+        assert_allclose(table, run(KNOWN), atol=1e-3)
+
+
+@pytest.mark.parametrize("settings", [{}, {"metric": "burrows"}, {"chunk": 500}, {"task": "verification"}])
+def test_evaluate_sets_no_text_against_its_own_copy(settings):
+    doubled = KNOWN | {f"{id}b": edited(text) for id, text in KNOWN.items()}
+    assert len(tk.evaluate(doubled, "author", **settings).table) == len(tk.evaluate(KNOWN, "author", **settings).table)
+    with pytest.raises(tk.TextkinError, match=r"two works|more texts of each author"):
+        tk.evaluate({id: text for id, text in doubled.items() if "_0" in id}, "author", **settings)
+
+
+def test_one_text_under_two_authors_speaks_for_neither():
+    table = tk.attribute(KNOWN | {"D_pirated": KNOWN["C_1"]}, "author", QUESTIONED)
+    assert "under more than one author: C_1, D_pirated." in " ".join(table.attrs["notices"])
+    assert table["verdict"][0] == "C"
+
+
+def test_an_imposter_under_many_names_is_one():
+    imposters = {f"{name}_{work}": KNOWN[f"D_{work}"] for name in "DEFGHI" for work in range(2)}
+    assert "only 1 imposter" in tk.verify(by("C"), unknown=QUESTIONED, imposters=imposters)["caution"][0]
 
 
 def test_metadata_rows_that_describe_the_other_sources_are_not_missed(folder):

@@ -6,7 +6,8 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from textkin.authorship.case import Case, build_case, require_questioned
+from textkin.authorship.building import build_case
+from textkin.authorship.case import Case, require_questioned
 from textkin.authorship.cautions import cautions
 from textkin.authorship.description import method_of_case
 from textkin.authorship.judgment import Judgment, judge

@@ -67,25 +67,14 @@ class Case:
         return np.unique(self.labels.codes[self.known])
 
 
-def build_case(
-    source: Texts,
-    label: str,
-    unknown: Texts | None,
-    method: str | None,
-    settings: Unparsed,
-    or_unlabelled: bool = False,
-) -> Case:
-    """`unknown` is a label, ids, other texts, or None: then stylo's secondary_set is questioned, if there is one."""
-    case = gather_case(source, label, unknown, method, settings, or_unlabelled)
-    require_candidates(case)
-    return case
-
-
 @shared_metadata()
 def gather_case(
     source: Texts, label: str | None, unknown: Texts | None, method: str | None, settings: Unparsed, or_unlabelled: bool
 ) -> Case:
-    """The same, however few the candidates. With no label, every known text is one candidate's."""
+    """`unknown` is a label, ids, other texts, or None: then stylo's secondary_set is questioned, if there is one.
+
+    With no label, every known text is one candidate's.
+    """
     counts, method = _counts_and_method(source, method, settings)
     corpus = corpus_of(counts, {}, "") if counts.corpus else None
     if label is None:

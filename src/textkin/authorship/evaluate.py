@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from textkin.authorship import sampling
-from textkin.authorship.case import Case, build_case
+from textkin.authorship.building import build_case
+from textkin.authorship.case import Case
 from textkin.authorship.description import method_of_case
 from textkin.authorship.judgment import judge
 from textkin.authorship.performance import accuracy_interval, calibration_error, class_scores, f1_interval

@@ -5,11 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from textkin.authorship.case import Case
+from textkin.authorship.case import Case, with_known
+from textkin.authorship.sampling import members
 from textkin.authorship.style import TokenRuns
-from textkin.borrowing.copies import THRESHOLD, Copies
+from textkin.borrowing.copies import FEWEST_INSIDE, INSIDE, THRESHOLD, Copies
+from textkin.borrowing.skeletons import skeletons
 from textkin.core.arrays import Array
+from textkin.core.notices import notice
 from textkin.core.recipe import Recipe
+from textkin.core.wording import listing, plural
 from textkin.measuring.search import nearest
 from textkin.weighting.weigh import fit
 
@@ -29,12 +33,12 @@ def tokens_of(case: Case) -> TokenRuns | None:
     return case.cache[TokenRuns]
 
 
-def copies_among(tokens: TokenRuns, recipe: Recipe) -> Copies:
-    """Down to a small overlap, whatever the punctuation and the capitals."""
-    lowered = pd.factorize(np.array([term.lower() for term in tokens.terms], object))[0].astype(np.int32)
-    words = [lowered[run[tokens.is_word[run]]] for run in tokens.runs]
+def copies_among(tokens: TokenRuns, recipe: Recipe, threshold: float = OVERLAP) -> Copies:
+    """Whatever the punctuation, the capitals and the spelling."""
+    keys = pd.factorize(np.array(skeletons([term.lower() for term in tokens.terms]), object))[0].astype(np.int32)
+    words = [keys[run[tokens.is_word[run]]] for run in tokens.runs]
     edges = np.cumsum([0, *map(len, words)])
-    return Copies(np.concatenate(words), edges, replace(recipe, scheduler=None), OVERLAP, RUN)
+    return Copies(np.concatenate(words), edges, replace(recipe, scheduler=None), threshold, RUN)
 
 
 def overlaps(case: Case, rows: Array, others: Array) -> pd.DataFrame:
@@ -58,6 +62,41 @@ def held_by(copies: Copies, rows: Array, others: Array) -> pd.DataFrame:
     found = asked.merge(links, on="text").merge(holders, on="other").query("row != holder")
     shares = found["words"] / copies.lengths[found["row"]].clip(1)
     return pd.DataFrame({"row": found["row"], "other": found["holder"], "share": shares})
+
+
+def without_repeats(case: Case, labels_matter: bool = True) -> Case:
+    """Without the known works that repeat others: they would count twice, and vouch for each other in a test.
+
+    Of one text under two labels neither is kept, if the labels matter.
+    """
+    if (tokens := tokens_of(case)) is None or not len(case.known):
+        return case
+    works = [case.known[own] for own in sorted(members(case.works[case.known]), key=min)]
+    whole = TokenRuns(tokens.terms, [np.concatenate([tokens.runs[row] for row in np.sort(rows)]) for rows in works])
+    copies, firsts = copies_among(whole, case.recipe, THRESHOLD), np.array([rows[0] for rows in works])
+    links, labels = copies.links[copies.links["words"] >= FEWEST_INSIDE], case.labels.codes[firsts]
+    text, other = links[["text", "other"]].to_numpy().T
+    is_inside, is_clash = (links["relation"] == INSIDE).to_numpy(), labels[text] != labels[other]
+    # An excerpt gives way to its work, and a collection to its parts.
+    parts = links[is_inside].assign(version=copies.versions[text[is_inside]]).drop_duplicates(["version", "other"])
+    held = parts.groupby("other")["words"].agg(["size", "sum"]).reindex(range(len(works)), fill_value=0)
+    is_collection = ((held["size"] > 1) & (held["sum"] >= THRESHOLD * copies.lengths)).to_numpy()
+    is_again = is_collection.copy()
+    is_again[text[~(is_inside & is_collection[other])]] = True
+    is_disputed = np.zeros(len(works), bool)
+    if labels_matter:
+        is_clash &= ~is_collection[other]
+        is_disputed = np.isin(copies.versions, copies.versions[[*text[is_clash], *other[is_clash & ~is_inside]]])
+    names = (case.counts.metadata["parent"].to_numpy() if case.recipe.chunk else case.ids.to_numpy())[firsts]
+    if len(again := names[is_again & ~is_disputed]):
+        notice(f"Left out {plural(len(again), 'known text')} whose words others have too: {listing(again)}.")
+    if is_disputed.any():
+        notice(
+            f"Left out, since the same words stand under more than one {case.labels.title}: "
+            f"{listing(names[is_disputed])}. Remove those that are labelled wrongly."
+        )
+    left_out = [row for place in np.flatnonzero(is_again | is_disputed) for row in works[place]]
+    return with_known(case, np.setdiff1d(case.known, left_out)) if left_out else case
 
 
 def repeats(case: Case) -> dict[int, tuple[str, str]]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from textkin.authorship.attribute import questioned_case
-from textkin.authorship.case import build_case
+from textkin.authorship.building import build_case
 from textkin.authorship.description import method_of_case
 from textkin.authorship.judgment import judge
 from textkin.authorship.repeats import repeats

@@ -7,7 +7,7 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from textkin.authorship.case import build_case
+from textkin.authorship.building import build_case
 from textkin.authorship.performance import class_scores
 from textkin.authorship.resampled import Experiment
 from textkin.core import parsers

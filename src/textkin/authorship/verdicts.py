@@ -65,9 +65,10 @@ def decide(case: Case, scores: Array, probabilities: Array) -> Decision:
     is_nobody = (log_odds < -np.log(2)) & fits_badly & is_comparable
     names = np.array(case.labels.names, object)[labels]
     verdicts = np.select([is_named & ~of_firsts.is_doubted, is_nobody], [names, NOBODY], UNDECIDED)
-    verdicts[list(repeats(case))] = UNDECIDED
     ratios = np.full(scores.shape, np.nan)
     ratios[:, weighing.candidates] = evidence.log10_ratios
+    repeated = np.array(list(repeats(case)), int)
+    verdicts[repeated], ratios[np.ix_(repeated, weighing.candidates)] = UNDECIDED, 0
     doubts = [[doubt.caution for doubt in of_firsts.doubts if doubt.applies[row]][:1] for row in rows]
     for row in np.flatnonzero((verdicts == names) & (of_firsts.log10_ratios < np.log10(2))):
         doubts[row].append("named for its lead over the other candidates; style alone does not rule out a stranger")

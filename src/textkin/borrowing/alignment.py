@@ -2,10 +2,13 @@
 
 import numpy as np
 
+from textkin.borrowing.concordance import Words
+from textkin.borrowing.seeds import CONTENT_BITS
 from textkin.core.arrays import Array
 from textkin.core.jit import kernel
 
 UNMATCHED = -1
+GAP = 15  # words in a row that have no firm partner
 MOVED_RUN = 4  # words, at least
 _WINDOW, _WIDEST = 256, 2048  # words
 
@@ -95,14 +98,41 @@ def _hash(keys: Array, start: int) -> int:
 
 
 @kernel
-def agreements(keys: Array, terms: Array, boxes: Array) -> Array:
-    """For each box, how many of its words are aligned and the same, aligned and near, and moved."""
-    counts = np.zeros((len(boxes), 3), np.int64)
+def agreements(words: Words, terms: Array, boxes: Array) -> tuple[Array, Array]:
+    """For each box, how many of its words are aligned and the same, aligned and near, and moved.
+
+    Also its spans without the gaps in which nothing agrees, as rows of the box's number, a start and an end.
+    """
+    counts, keys = np.zeros((len(boxes), 3), np.int64), words.keys
+    spans, found = np.empty(((boxes[:, 1:4:2] - boxes[:, 0:4:2]).sum() // GAP + 2 * len(boxes), 3), np.int64), 0
     for row, box in enumerate(boxes):
         a, b = keys[box[0] : box[1]], keys[box[2] : box[3]]
         partners = aligned(a, b)
-        counts[row, 2] = np.count_nonzero(moved(a, b, partners) != UNMATCHED)
-        for i, j in enumerate(partners):
-            if j != UNMATCHED:
-                counts[row, int(terms[box[0] + i] != terms[box[2] + j])] += 1
-    return counts
+        places = moved(a, b, partners)
+        is_firm = np.zeros((2, max(len(a), len(b))), np.bool_)
+        for i, j in enumerate(np.maximum(partners, places)):
+            if j == UNMATCHED:
+                continue
+            counts[row, 2 if places[i] != UNMATCHED else int(terms[box[0] + i] != terms[box[2] + j])] += 1
+            # Any two sentences have a common word or two in the same order.
+            is_third = i > 1 and j > 1 and a[i - 1] == b[j - 1] and a[i - 2] == b[j - 2]
+            for back in range(3 if is_third else words.bits[a[i]] >= CONTENT_BITS):
+                is_firm[0, i - back] = is_firm[1, j - back] = True
+        for side in range(2):
+            found = _add_spans(is_firm[side, : box[2 * side + 1] - box[2 * side]], row, box[2 * side], spans, found)
+    return counts, spans[:found]
+
+
+@kernel
+def _add_spans(is_firm: Array, row: int, offset: int, spans: Array, found: int) -> int:
+    start = reached = 0
+    for place in range(len(is_firm) + 1):
+        if place < len(is_firm) and not is_firm[place]:
+            continue
+        is_gap = place - reached >= GAP
+        end = reached if is_gap else place
+        if (is_gap or place == len(is_firm)) and end > start:
+            spans[found, 0], spans[found, 1], spans[found, 2] = row, offset + start, offset + end
+            found += 1
+        start, reached = place if is_gap else start, place + 1
+    return found

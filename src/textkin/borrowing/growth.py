@@ -19,7 +19,7 @@ _GLANCE, _REACH = 24, 90  # words beyond an end that the first window takes in, 
 _WIDEST = 4 * _REACH
 _SETTLED = 20  # words; an end that moves less is not moved again
 _WORTH_GROWING = 45  # bits of evidence at a glance
-_NEAR, _FULL_SUPPORT, _MOST_SUPPORT = 4, 3, 12  # words; and points
+_NEAR, _FULL_SUPPORT = 4, 3  # words; and points
 _BUCKETS, _MOST_MATCHES = 1024, 32
 _UNPAIRED = -1
 _AT_A_SENTENCE, _AT_A_CLAUSE = 3.0, 0.6  # what an end gains there
@@ -64,10 +64,11 @@ def _grow(words: Words, limits: Array, here: int, there: int, box: Array, least_
             window[side + 1] = min(box[side + 1] + reach, limits[side + 1])
         if max(window[1] - window[0], window[3] - window[2]) > _WIDEST:
             break
-        before = box.copy()
-        _fit(words, window, here, there, box)
+        before, anchor = box.copy(), (here, there)
+        here, there = _fit(words, window, here, there, box, True)
         if reach == _REACH and box[EVIDENCE] < 0.9 * before[EVIDENCE]:  # words were lured to partners far away
             box[:] = before
+            here, there = anchor
         if reach == _GLANCE and box[EVIDENCE] < _WORTH_GROWING:
             return False
         if reach == _REACH and _size(box) <= _size(before) + _SETTLED:
@@ -90,7 +91,7 @@ def _extend(words: Words, limits: Array, box: Array, end: int) -> None:
             window[side] = edge - inside if end else max(edge - _REACH, limits[side])
             window[side + 1] = min(edge + _REACH, limits[side + 1]) if end else edge + inside
         here, there = (window[0], window[2]) if end else (window[1] - 1, window[3] - 1)
-        _fit(words, window, here, there, part)
+        _fit(words, window, here, there, part, False)
         before = _size(box)
         for at in range(end, 4, 2):  # never inward: what was moved within the box has no partner in this window
             box[at] = max(box[at], part[at]) if end else min(box[at], part[at])
@@ -98,12 +99,20 @@ def _extend(words: Words, limits: Array, box: Array, end: int) -> None:
 
 
 @kernel
-def _fit(words: Words, window: Array, here: int, there: int, box: Array) -> None:
-    """Set the box to the best part of the window that holds these two positions."""
+def _fit(words: Words, window: Array, here: int, there: int, box: Array, may_move: bool) -> tuple[int, int]:
+    """Set the box to the best part of the window that holds these two positions.
+
+    Returns them. One may move to the other's partner, since a seed may lie in the verse that is like the one quoted.
+    """
     a, b = words.keys[window[0] : window[1]], words.keys[window[2] : window[3]]
     partners, supports = _paired(a, b, words.bits)
     gains, strictness, leeway = np.empty((2, max(len(a), len(b))), np.float32), 1.0, 1.0
     box[:4] = window
+    if may_move and partners[here - window[0]] != _UNPAIRED:
+        there = window[2] + partners[here - window[0]]
+    elif may_move:
+        for i, j in enumerate(partners):
+            here = window[0] + i if j == there - window[2] else here
     for _ in range(3):  # a word counts only while its partner is inside too
         for side, keys in enumerate((a, b)):
             for i, key in enumerate(keys):
@@ -124,6 +133,7 @@ def _fit(words: Words, window: Array, here: int, there: int, box: Array) -> None
         strictness, leeway = 0.4 - 0.52 * np.log(1.03 - share), min(0.1 + 9 * (1 - share), 1.0)
         box[PERCENT_PAIRED] = 100 * share
     box[EVIDENCE] = _evidence(words, window, box, partners, supports)
+    return here, there
 
 
 @kernel
@@ -189,15 +199,25 @@ def _paired(a: Array, b: Array, bits: Array) -> tuple[Array, Array]:
         for shift in range(max(-3, -i, -j), min(4, len(a) - i, len(b) - j)):
             support += (a[i + shift] == b[j + shift]) * ((shift != 0) + (abs(shift) == 1))
         if support >= 2 or is_content:
-            matches[kept] = support << 32 | match
+            matches[kept] = -(support + _run_through(a, b, i, j)) << 40 | support << 32 | match
             kept += 1
     partners, supports, is_taken = np.full(len(a), _UNPAIRED), np.zeros(len(a), np.int64), np.zeros(len(b), np.bool_)
-    for support in range(_MOST_SUPPORT, -1, -1):
-        for match in matches[:kept]:
-            i, j = match >> 16 & 0xFFFF, match & 0xFFFF
-            if match >> 32 == support and partners[i] == _UNPAIRED and not is_taken[j]:
-                partners[i], supports[i], is_taken[j] = j, support, True
+    for match in np.sort(matches[:kept]):
+        i, j = match >> 16 & 0xFFFF, match & 0xFFFF
+        if partners[i] == _UNPAIRED and not is_taken[j]:
+            partners[i], supports[i], is_taken[j] = j, match >> 32 & 0xFF, True
     return partners, supports
+
+
+@kernel
+def _run_through(a: Array, b: Array, i: int, j: int) -> int:
+    """How many words around a match are the same too. Of a phrase that a text has twice, this tells which is meant."""
+    before = after = 0
+    while before < min(i, j, _GLANCE) and a[i - before - 1] == b[j - before - 1]:
+        before += 1
+    while after < min(len(a) - i - 1, len(b) - j - 1, _GLANCE) and a[i + after + 1] == b[j + after + 1]:
+        after += 1
+    return before + after
 
 
 @kernel

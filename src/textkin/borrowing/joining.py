@@ -15,9 +15,9 @@ _EXACT = 0.9
 
 
 @kernel
-def joined(stretches: Array, pairs: Array) -> tuple[Array, Array]:
-    """The passages, and for each stretch its passage's row. The stretches of a pair of texts come together."""
-    boxes, successors = stretches.copy(), np.arange(len(stretches))
+def joined(stretches: Array, pairs: Array) -> Array:
+    """The passages. The stretches of a pair of texts come together."""
+    boxes, is_passage = stretches.copy(), np.ones(len(stretches), np.bool_)
     for row, box in enumerate(boxes):
         before, is_changed = row, False
         while True:
@@ -26,22 +26,23 @@ def joined(stretches: Array, pairs: Array) -> tuple[Array, Array]:
                 if not is_changed:
                     break
                 before, is_changed = row, False
-            elif successors[before] == before and _belong_together(box, boxes[before]):
-                other, successors[before], is_changed = boxes[before], row, True
+            elif is_passage[before] and _belong_together(box, boxes[before]):
+                other, is_passage[before], is_changed = boxes[before], False, True
                 for side in range(0, 4, 2):
                     box[side], box[side + 1] = min(box[side], other[side]), max(box[side + 1], other[side + 1])
                 box[EVIDENCE] = max(box[EVIDENCE], other[EVIDENCE])
                 box[PERCENT_PAIRED] = min(box[PERCENT_PAIRED], other[PERCENT_PAIRED])
-    for row in range(len(boxes) - 1, -1, -1):
-        successors[row] = successors[successors[row]]
-    is_passage = successors == np.arange(len(boxes))
-    return boxes[is_passage], (np.cumsum(is_passage) - 1)[successors]
+    return boxes[is_passage]
 
 
 @kernel
 def _belong_together(one: Array, other: Array) -> bool:
     gaps = -_overlap(one, other, 0), -_overlap(one, other, 2)
     lengths = one[1] - one[0] + other[1] - other[0], one[3] - one[2] + other[3] - other[2]
+    for side in range(2):  # the same words in one text, and two places in the other, are two borrowings or an echo
+        shorter = min(one[2 * side + 1] - one[2 * side], other[2 * side + 1] - other[2 * side])
+        if -2 * gaps[side] > shorter and -4 * gaps[1 - side] < shorter:
+            return False
     if gaps[0] <= min(_LONGEST_GAP, lengths[0]) and gaps[1] <= min(_LONGEST_GAP, lengths[1]):
         return True
     for side in range(2):

@@ -56,7 +56,8 @@ class Reuse(Study):
     def aligned(self, passage: int) -> pd.DataFrame:
         """One passage word by word, by its number: runs that are the same, near, moved or different."""
         row = parse_as("passage", parsers.whole(1, len(self._passages.boxes)), passage) - 1
-        return pd.DataFrame(self._passages.runs(row), columns=Run._fields)
+        every = pd.concat([self.table, self.boilerplate, self.weak])
+        return _alignment_table(self._passages, every[every["passage"] == row + 1]).drop(columns="passage")
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         return {"text/plain": repr(self), "text/html": self.table.to_html(max_rows=20, index=False, formatters=_CUT)}
@@ -131,8 +132,7 @@ def _in_order(found: Found, edges: Array, shelf: Shelf, min_words: int) -> Found
     is_wanted = (np.diff(found.boxes)[:, 0::2].min(axis=1) >= min_words) & ~shelf.are_the_same(texts)
     if not shelf.others:  # `document` is the later, or else the first
         is_turned = ~(shelf.times[texts[:, 0]] > shelf.times[texts[:, 1]])
-        for boxes, is_own in ((found.boxes, is_turned), (found.stretches, is_turned[found.passage_of_stretch])):
-            boxes[is_own] = boxes[is_own][:, [2, 3, 0, 1]]
+        found.boxes[is_turned] = found.boxes[is_turned][:, [2, 3, 0, 1]]
     order = np.lexsort((*found.boxes.T[::-1], -found.agreements.sum(axis=1), found.is_weak))
     return found.take(order[is_wanted[order]])
 
@@ -169,7 +169,7 @@ def _study(ran: Method, found: Found, passages: Passages, with_alignment: bool) 
         _families_table(families, passages),
         boilerplate.reset_index(drop=True),
         weak.reset_index(drop=True),
-        _alignment_table(passages, rows) if with_alignment else None,
+        _alignment_table(passages, table) if with_alignment else None,
         passages,
     )
 
@@ -197,6 +197,10 @@ def _families_table(families: Families, passages: Passages) -> pd.DataFrame:
     return table.assign(**facts, **sides)[columns]
 
 
-def _alignment_table(passages: Passages, rows: Array) -> pd.DataFrame:
-    runs = [(row + 1, *run) for row in rows.tolist() for run in passages.runs(row)]
-    return pd.DataFrame(runs, columns=["passage", *Run._fields])
+def _alignment_table(passages: Passages, table: pd.DataFrame) -> pd.DataFrame:
+    rows = []
+    for number, start, other_start in table[["passage", "start", "other_start"]].values.tolist():
+        for run in passages.runs(number - 1):
+            rows.append((number, *run, start, other_start))
+            start, other_start = start + len(run.text), other_start + len(run.other_text)
+    return pd.DataFrame(rows, columns=["passage", *Run._fields, "start", "other_start"])

@@ -23,17 +23,13 @@ class Found(NamedTuple):
     boxes: Array
     is_weak: Array
     agreements: Array  # its words that are the same in both, those that are near, and those that were moved
-    stretches: Array  # the boxes that passages were joined from
-    passage_of_stretch: Array
+    spans: Array  # their parts between the gaps: rows of a passage's number, a start and an end
 
     def take(self, rows: Array) -> "Found":
         places = np.full(len(self.boxes), -1)
         places[rows] = np.arange(len(rows))
-        owners = places[self.passage_of_stretch]
-        is_kept = owners >= 0
-        return Found(
-            self.boxes[rows], self.is_weak[rows], self.agreements[rows], self.stretches[is_kept], owners[is_kept]
-        )
+        spans = np.column_stack([places[self.spans[:, 0]], self.spans[:, 1:]])
+        return Found(self.boxes[rows], self.is_weak[rows], self.agreements[rows], spans[spans[:, 0] >= 0])
 
 
 class _Search(NamedTuple):
@@ -56,8 +52,7 @@ def search(words: Words, terms: Array, border: int, recipe: Recipe) -> Found:
     parts = spread(_in_texts, shared, even_slices(words.edges, _WORDS_AT_ONCE), "Finding passages", recipe)
     firsts = np.cumsum([0, *(len(part.boxes) for part in parts)])
     parts = [
-        part._replace(passage_of_stretch=part.passage_of_stretch + first)
-        for part, first in zip(parts, firsts, strict=False)
+        part._replace(spans=part.spans + np.array([first, 0, 0])) for part, first in zip(parts, firsts, strict=False)
     ]
     return Found(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -74,7 +69,7 @@ def _in_texts(search: _Search, texts: slice) -> Found:
         return texts_of(boxes, words.edges) @ np.array([len(words.edges), 1])
 
     stretches = grown(words, starting_points(search.seeds, words.edges, texts), WEAK * search.least_bits)
-    boxes, passage_of_stretch = joined(stretches, pairs_of(stretches))
-    counts = agreements(words.keys, search.terms, boxes)
-    found = Found(boxes[:, :4], boxes[:, EVIDENCE] < search.least_bits, counts, stretches[:, :4], passage_of_stretch)
+    boxes = joined(stretches, pairs_of(stretches))
+    counts, spans = agreements(words, search.terms, boxes)
+    found = Found(boxes[:, :4], boxes[:, EVIDENCE] < search.least_bits, counts, spans)
     return found.take(np.flatnonzero(~echoes(boxes, pairs_of(boxes), counts.sum(axis=1))))

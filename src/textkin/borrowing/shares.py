@@ -12,15 +12,13 @@ def pairs_table(found: Found, edges: Array, shelf: Shelf) -> tuple[pd.DataFrame,
     """A row for each pair, and the same as the edges of a network. The gaps within a passage do not count."""
     texts = texts_of(found.boxes, edges)
     keys, pair_of_passage, passages = np.unique(texts @ [len(edges), 1], return_inverse=True, return_counts=True)
-    texts, pairs = np.column_stack(np.divmod(keys, len(edges))), pair_of_passage[found.passage_of_stretch]
-    words = np.column_stack([_covered(found.stretches[:, side : side + 2], pairs, len(keys)) for side in (0, 2)])
+    texts, (owners, starts, _) = np.column_stack(np.divmod(keys, len(edges))), found.spans.T
+    is_others = (found.boxes[owners, 2] <= starts) & (starts < found.boxes[owners, 3])
+    words = _covered(found.spans[:, 1:], 2 * pair_of_passage[owners] + is_others, 2 * len(keys)).reshape(-1, 2)
     order = np.lexsort((keys, -words.min(axis=1)))
     lengths = np.diff(found.boxes)[:, 0::2].sum(axis=1)
-    same = (
-        2
-        * np.bincount(pair_of_passage, found.agreements[:, 0] + found.agreements[:, 2])
-        / np.bincount(pair_of_passage, lengths)
-    )
+    sums = [np.bincount(pair_of_passage, counts) for counts in (*found.agreements.T, lengths)]
+    same = 2 * np.column_stack(sums[:3]) / sums[3][:, None]
     texts, words, passages, same = texts[order], words[order], passages[order], same[order]
     shares = words / np.diff(edges)[texts]
     table = pd.DataFrame(
@@ -29,10 +27,10 @@ def pairs_table(found: Found, edges: Array, shelf: Shelf) -> tuple[pd.DataFrame,
             "other": shelf.ids[texts[:, 1]],
             "share": shares[:, 0],
             "other_share": shares[:, 1],
-            "same": same,
             "words": words[:, 0],
             "other_words": words[:, 1],
             "passages": passages,
+            **dict(zip(("same", "near", "moved"), same.T, strict=True)),
         }
     )
     ends = {"Source": shelf.labels[texts.ravel()], "Target": shelf.labels[texts[:, ::-1].ravel()]}
@@ -40,7 +38,7 @@ def pairs_table(found: Found, edges: Array, shelf: Shelf) -> tuple[pd.DataFrame,
 
 
 def _covered(spans: Array, pairs: Array, count: int) -> Array:
-    """For each pair, how many positions its spans hold, each counted once."""
+    """For each side of each pair, how many positions its spans hold, each counted once."""
     apart = spans + (pairs << 32)[:, None]
     order = np.argsort(apart[:, 0])
     starts, ends = apart[order].T

@@ -115,11 +115,11 @@ def _to_the_day(cells: list[str], name: str) -> Array:
     except TextkinError as error:
         notice(f"Texts are put in order by their years alone. {error}")
         return np.full(len(cells), np.nan)
-    is_new_year = (days.dayofyear == 1).tolist()
+    is_new_year = (days.day_of_year == 1).tolist()
     # Such a date has a day's number, and yet fell on the first of January.
     if unread := [cell for cell, is_first in zip(cells, is_new_year, strict=True) if is_first and _A_DAY.search(cell)]:
         notice(f"Of these dates only the year was understood: {listing(unread, 3)}. Write them as 1851-03-05.")
-    return (days.year + (days.dayofyear - 1) / 366).to_numpy(np.float64, na_value=np.nan)
+    return (days.year + (days.day_of_year - 1) / 366).to_numpy(np.float64, na_value=np.nan)
 
 
 def _identity(document: Document) -> str:

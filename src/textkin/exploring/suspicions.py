@@ -15,7 +15,7 @@ from textkin.exploring.spellings import same_names, similar_names
 from textkin.reading.documents import Document
 from textkin.reading.grid import find_name, folded
 from textkin.reading.remarks import Remark
-from textkin.reading.values import year_with_era
+from textkin.reading.values import early_year
 
 FEWEST_TOKENS = 40  # for a text's language or damage to be judged
 _OF_PEOPLE = ("author", "creator", "translator", "publisher", "printer")
@@ -65,7 +65,7 @@ def _odd_years(metadata: pd.DataFrame) -> list[Remark]:
 
 
 def _years(values: pd.Series) -> pd.Series:
-    with_era = values.map(lambda cell: year_with_era(cell) if isinstance(cell, str) else None).astype(float)
+    with_era = values.map(lambda cell: early_year(cell) if isinstance(cell, str) else None).astype(float)
     return pd.to_numeric(values, errors="coerce").astype(float).fillna(with_era)
 
 

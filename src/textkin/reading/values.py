@@ -112,6 +112,12 @@ def dates(cells: Sequence[str], origin: str) -> pd.Series:
 def _day(cell: str, day_first: bool) -> np.datetime64:
     if re.fullmatch(r"[1-6]\d{4}(\.\d+)?", cell):  # a spreadsheet's day number
         return np.datetime64("1899-12-30") + np.timedelta64(int(cell[:5]), "D")
+    if early := early_year(cell):  # the parser knows no such years, so it gets the day in another
+        day = _day(
+            _ERA.sub("", re.sub(rf"\b{abs(early)}\b(?!.*\b{abs(early)}\b)", "2001", cell)).strip(" ."), day_first
+        )
+        is_read = str(day).startswith("2001")
+        return np.datetime64(f"{early:05}{str(day)[4:] if is_read else ''}", "D")
     if re.search(r"\d{4}", cell):  # without a century, a date is a guess
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -142,8 +148,21 @@ def year_in(cell: str) -> str | None:
     return found[0] if found else None
 
 
-def year_with_era(cell: str) -> int | None:
-    """The first year in a cell such as 'c. 58–50 BC' or 'AD 79'. Those before the era are negative."""
+def early_year(cell: str) -> int | None:
+    """The first year in a cell such as 'c. 58–50 BC', 'AD 79' or '25 December 800'. Negative before the era."""
+    if after_a_month := re.fullmatch(r"(?:\d\d?\w*\.? )[^\W\d]{3,}\.?,? (\d{3})|[^\W\d]{3,}\.? \d\d?, (\d{3})", cell):
+        return int(after_a_month[1] or after_a_month[2])
     if not (era := _ERA.search(cell)) or not (year := _BARE_YEAR.search(cell)) or _CENTURY.search(cell):
         return None
     return -int(year[0]) if era["before"] else int(year[0])
+
+
+def year_of(cell: str) -> int | None:
+    found = early_year(cell) or year_in(cell)
+    return int(found) if found else None
+
+
+def precision_of(date: str) -> str:
+    """Whether a date names a day, a month or just a year: D, M or Y."""
+    bare = _ERA.sub("", date)
+    return "YMD"[min(len(re.findall(r"\d+|[^\W\d]{3,}", bare)), 3) - 1]

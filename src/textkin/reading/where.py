@@ -13,7 +13,7 @@ from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
 from textkin.core.wording import listing, option, plural, suggestion
 from textkin.reading.grid import cell_text, find_name, folded
-from textkin.reading.values import dates, is_number, numbers, year_in, year_with_era
+from textkin.reading.values import dates, early_year, is_number, numbers, precision_of, year_of
 
 CONDITION = re.compile(r"\s*([^<>=!]+?)\s*(<=|>=|!=|==?|<|>)\s*(.*?)\s*", re.DOTALL)
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -60,11 +60,13 @@ def _equal(values: pd.Series, wanted: str, required: bool) -> Array:
     held = [{_key(each) for each in cell} if isinstance(cell, list) else {_key(cell)} for cell in values.tolist()]
     known = set().union(*held)
     choices = [wanted] if _key(wanted) in known else [each.strip().strip("'\"") for each in wanted.split(",")]
-    if re.fullmatch(r"\d{4}-\d\d-\d\d", wanted):
+    is_of_dates = "date" in folded(values.name) or "year" in folded(values.name)
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", wanted) or (is_of_dates and _names_a_month(wanted)):
         days, day = _in_order(values, wanted)
         return (days == day).to_numpy()
-    if "date" in folded(values.name) and all(choice == year_in(choice) for choice in choices):
-        years = [year_in(cell_text(cell)) for cell in values.tolist()]
+    if is_of_dates and all(re.fullmatch(r"-?\d{1,4}", choice) or early_year(choice) for choice in choices):
+        choices = [str(early_year(choice) or choice) for choice in choices]
+        years = [year_of(cell_text(cell)) for cell in values.tolist()]
         held = [own | {_key(year)} if year else own for own, year in zip(held, years, strict=True)]
         known = set().union(*held)
     for choice in choices:
@@ -78,6 +80,14 @@ def _equal(values: pd.Series, wanted: str, required: bool) -> Array:
     return np.array([not keys.isdisjoint(cell) for cell in held])
 
 
+def _names_a_month(wanted: str) -> bool:
+    """With its year, and perhaps its day. A list of years, or 1850-51, does not."""
+    is_one_date = re.fullmatch(r"\d{4}-(0[1-9]|1[0-2])|(\d\d?\w*\.? )?[^\W\d]{3,}\.?( \d\d?,)? \d{1,4}( \D+)?", wanted)
+    if not is_one_date or pd.isna(day := dates([wanted], option("where"))[0]):
+        return False
+    return day.day_of_year > 1 or bool(re.search("(?i)jan|-01|ene|genn|stycz", wanted))  # else only its year was read
+
+
 def _key(value: Any) -> str:
     text = folded(cell_text(value))
     return text.lstrip("0") or "0" if text.isdecimal() else text
@@ -88,12 +98,15 @@ def _in_order(values: pd.Series, wanted: str) -> tuple[pd.Series, Any]:
     origin = f"Column {values.name}"
     if is_number(wanted) and not np.isnan(limit := numbers([wanted], option("where"))[0]):
         return pd.Series(as_numbers(values)), limit
-    if year := year_with_era(wanted):
+    if precision_of(wanted) == "Y" and (year := early_year(wanted)):
         return pd.Series(as_numbers(values)), year
     limit = dates([wanted], option("where"))[0]
     if pd.isna(limit):
         raise TextkinError(f"< and > compare numbers or dates such as 1999-12-31, and {wanted!r} is neither.")
-    return dates([cell_text(cell).strip() for cell in values.tolist()], origin), limit
+    days = dates([cell_text(cell).strip() for cell in values.tolist()], origin)
+    if precision_of(wanted) == "M":  # March is neither before nor after its own days
+        return days.dt.year * 12 + days.dt.month, limit.year * 12 + limit.month
+    return days, limit
 
 
 def as_numbers(values: pd.Series) -> Array:
@@ -105,5 +118,5 @@ def as_numbers(values: pd.Series) -> Array:
     cells = [cell_text(cell) for cell in values.tolist()]
     found = numbers(cells, f"Column {values.name}")
     for row in np.flatnonzero(np.isnan(found)):
-        found[row] = year_with_era(cells[row]) or year_in(cells[row]) or np.nan
+        found[row] = year_of(cells[row]) or np.nan
     return found

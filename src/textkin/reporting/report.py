@@ -9,7 +9,7 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from textkin.authorship.case import build_case
+from textkin.authorship.building import build_case
 from textkin.charts import bars, spreads, theme
 from textkin.core.arrays import evenly
 from textkin.core.door import door

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from textkin.authorship import sampling
-from textkin.authorship.case import Case, build_case
+from textkin.authorship.building import build_case
+from textkin.authorship.case import Case
 from textkin.authorship.performance import auc, c_at_1, cllr
 from textkin.authorship.verification.evidence import NO, UNDECIDED, YES
 from textkin.authorship.verification.problem_files import has_problems

@@ -53,9 +53,12 @@ def names_of_known(case: Case) -> list[str]:
 
 
 def without_copies(case: Case, own: Array) -> Case:
-    """Without the imposters' texts that are in good part the candidate's own."""
-    shares = overlaps(case, np.setdiff1d(case.known, own), own).groupby("row")["share"].sum()
-    copies = shares.index[shares >= OVERLAP].to_numpy()
+    """Without the imposters' texts that hold, or are in good part, the candidate's own."""
+    others = np.setdiff1d(case.known, own)
+    shares = overlaps(case, others, own).groupby("row")["share"].sum()
+    held = overlaps(case, own, others)
+    holders = held.loc[held["share"] >= OVERLAP, "other"]
+    copies = np.union1d(shares.index[shares >= OVERLAP], holders).astype(int)
     if not len(copies):
         return case
     notice(f"Left out of the imposters, being copies of the candidate's texts: {listing(case.ids[copies])}.")

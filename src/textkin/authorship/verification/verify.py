@@ -9,7 +9,7 @@ import pandas as pd
 from textkin.authorship.case import SOLE_CANDIDATE, Case, gather_case, require_candidates, require_questioned
 from textkin.authorship.cautions import cautions
 from textkin.authorship.description import features_of
-from textkin.authorship.repeats import repeats
+from textkin.authorship.repeats import repeats, without_repeats
 from textkin.authorship.style import UNUSED_SETTINGS, with_word_rules
 from textkin.authorship.verification.doubts import Doubt
 from textkin.authorship.verification.evidence import NO, UNDECIDED, YES
@@ -122,10 +122,12 @@ def _ready(case: Case, candidate: str) -> Case:
     own = case.known[case.labels.codes[case.known] == case.labels.code(candidate)]
     if not len(own):
         raise TextkinError(f"Every text of {candidate} is questioned, so none is left to compare with. Choose another.")
+    case = without_repeats(without_copies(case, own), labels_matter=False)
+    own = np.intersect1d(own, case.known)
     if style := style_of(case):
         is_alike = style.is_in_language_of(own)
         is_alike[own] = True
-        case = without_foreigners(without_copies(case, own), is_alike)
+        case = without_foreigners(case, is_alike)
     if len(case.candidates) < 2:
         raise TextkinError(
             f"There are no texts by others to set against {candidate}. Give some, as {option('imposters')}."

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from textkin.authorship.case import Case
-from textkin.authorship.repeats import OVERLAP, overlaps, tokens_of
+from textkin.authorship.repeats import tokens_of
 from textkin.authorship.sampling import fair_sample, members
 from textkin.authorship.style import Style
 from textkin.authorship.verification import description
@@ -18,10 +18,8 @@ from textkin.authorship.verification.lineup import MOST_WORKS, Lineup
 from textkin.authorship.verification.passages import Material, StyleMaterial, WeightedMaterial
 from textkin.authorship.verification.ratios import Calibration
 from textkin.authorship.verification.trials import trials_of
-from textkin.borrowing.copies import THRESHOLD
 from textkin.core.arrays import Array
 from textkin.core.notices import notice, silenced
-from textkin.core.wording import listing
 from textkin.weighting.weigh import fit
 
 
@@ -51,7 +49,6 @@ class Weighing:
     def __init__(self, case: Case, train: Array) -> None:
         self._case, self._train, self._style = case, train, style_of(case)
         works = [train[own] for own in sorted(members(case.works[train]), key=min)]
-        works = [works[place] for place in self._distinct(works)]
         labels = case.labels.codes[[rows[0] for rows in works]]
         kept = fair_sample(labels, MOST_WORKS)
         self._is_sampled = len(kept) < len(works)
@@ -59,24 +56,6 @@ class Weighing:
         self.lineup = Lineup(_material(case, train), [works[place] for place in kept], authors)
         self.known: dict[int, Known] = {}  # by length
         self.calibrations: dict[int, Calibration] = {}
-
-    def _distinct(self, works: list[Array]) -> list[int]:
-        """A work that its author has twice would make them seem perfectly consistent."""
-        case, lengths = self._case, self._case.counts.lengths
-        found = overlaps(case, self._train, self._train)
-        row, other = found[["row", "other"]].to_numpy().T
-        is_within = (found["share"] >= THRESHOLD).to_numpy() & (case.labels.codes[row] == case.labels.codes[other])
-        row, other = (each[is_within & (case.works[row] != case.works[other])] for each in (row, other))
-        # Of two versions the later goes. A collection goes in place of its parts, and an excerpt in place of its work.
-        is_mutual = np.isin(row * len(lengths) + other, other * len(lengths) + row)
-        parts = np.bincount(other[~is_mutual], lengths[row[~is_mutual]], len(lengths))
-        is_collection = parts >= OVERLAP * lengths
-        is_again = is_collection.copy()
-        is_again[row[np.where(is_mutual, row > other, ~is_collection[other])]] = True
-        kept = [place for place, rows in enumerate(works) if is_again[rows].mean() <= 0.5]
-        if again := [case.ids[works[place][0]] for place in sorted(set(range(len(works))) - set(kept))]:
-            notice(f"These repeat another text of their author, and add nothing to the evidence: {listing(again)}.")
-        return kept
 
     def evidence(self, rows: Array) -> Evidence:
         parts, places = [], []
