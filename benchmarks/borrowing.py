@@ -7,8 +7,10 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -17,6 +19,7 @@ from plagdet import plagdet
 
 import textkin as tk
 
+Result = TypeVar("Result")
 PARALLELS = [
     ("II-Samuel-22", "Psalms-18"),
     ("II-Kings-19", "Isaiah-37"),
@@ -29,21 +32,21 @@ PARALLELS = [
 ]
 
 
-def seconds(job: Callable[[], object]) -> float:
-    """The median of three runs, after one that is not timed."""
+def timed(job: Callable[[], Result]) -> tuple[float, Result]:
+    """The median of three runs, after one that is not timed; and the result."""
     times = []
     for _ in range(4):
         start = time.perf_counter()
-        job()
+        result = job()
         times.append(time.perf_counter() - start)
-    return median(times[1:])
+    return median(times[1:]), result
 
 
 def whole_command(*words: object) -> tuple[pd.DataFrame, str]:
     """Its table, and its time and memory."""
     with tempfile.TemporaryDirectory() as folder:
         arguments = [*map(str, words), "-q", "-o", str(output := Path(folder, "result.csv"))]
-        took = seconds(lambda: subprocess.run([sys.executable, "-m", "textkin", *arguments], check=True))
+        took, _ = timed(lambda: subprocess.run([sys.executable, "-m", "textkin", *arguments], check=True))
         memory = peak_megabytes(f"from textkin.cli.main import program\nprogram({arguments}, standalone_mode=False)")
         return pd.read_csv(output), f"{took:.1f} s, {memory:,} MB"
 
@@ -64,7 +67,7 @@ def bibles() -> None:
         best = tk.reuse(chapters, against=folder / "kjv.csv").pairs.sort_values("words").groupby("document").last()
         print(f"{name}: {(best.index == best['other']).sum()} of {len(chapters)} chapters share most with their own")
     pairs = tk.reuse(folder / "kjv.csv").pairs.set_index(["document", "other"])
-    print(pairs.reindex(PARALLELS))
+    print(pairs.reindex(PARALLELS)[["share", "other_share", "passages"]])
 
 
 def novels() -> None:
@@ -105,7 +108,7 @@ def growth() -> None:
     }
     for name, make in inputs.items():
         for function in (tk.reuse, tk.duplicates):
-            small, large = (seconds(lambda given=make(n), function=function: function(given)) for n in (1, 10))  # noqa: B008
+            small, large = (timed(partial(function, make(n)))[0] for n in (1, 10))
             print(f"{function.__name__}, {name}: {small:.2f} s and {large:.2f} s, {large / small:.1f}×")
 
 
@@ -178,19 +181,20 @@ def by_textkin(texts: list[str]) -> list[tuple[int, int]]:
 
 
 def million() -> None:
-    """Datasketch gets a tenth of the texts, since it is far the slowest."""
+    """Datasketch gets a twentieth of the texts, since it is far the slowest."""
     gc.disable()  # which would slow the peers most, as they make lists of words
-    for count, finders in ((100_000, (by_textkin, by_rensa, by_datasketch)), (1_000_000, (by_textkin, by_rensa))):
+    for count, finders in ((50_000, (by_textkin, by_rensa, by_datasketch)), (1_000_000, (by_textkin, by_rensa))):
         texts, originals = short_texts(count)
-        took, flagged = seconds(lambda texts=texts: by_rensas_flags(texts)), set(np.flatnonzero(by_rensas_flags(texts)))
+        took, flags = timed(partial(by_rensas_flags, texts))
+        flagged = set(np.flatnonzero(flags))
         print(
             f"{count:,} texts by_rensas_flags: {took:.1f} s, recall "
             f"{len(flagged & originals.keys()) / len(originals):.4f}, "
             f"{len(flagged - originals.keys() - set(originals.values()))} other texts"
         )
         for find in finders:
-            took, pairs = seconds(lambda find=find, texts=texts: find(texts)), np.sort(find(texts))
-            found = set(map(tuple, pairs.tolist()))
+            took, pairs = timed(partial(find, texts))
+            found = {(min(pair), max(pair)) for pair in pairs}
             planted = {(original, copy) for copy, original in originals.items()}
             print(
                 f"{count:,} texts {find.__name__}: {took:.1f} s, recall {len(found & planted) / len(planted):.4f}, "

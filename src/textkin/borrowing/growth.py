@@ -86,6 +86,7 @@ def _extend(words: Words, limits: Array, box: Array, end: int) -> None:
     """Move the start (0) or the end (1) of a long box outward, a window at a time."""
     window, part, moved = np.empty(4, np.int64), np.empty(6, np.int64), _SETTLED + 1
     while moved > _SETTLED:
+        _skip_what_is_the_same(words.keys, limits, box, end)
         for side in range(0, 4, 2):
             edge, inside = box[side + end], min(_REACH, box[side + 1] - box[side])
             window[side] = edge - inside if end else max(edge - _REACH, limits[side])
@@ -96,6 +97,17 @@ def _extend(words: Words, limits: Array, box: Array, end: int) -> None:
         for at in range(end, 4, 2):  # never inward: what was moved within the box has no partner in this window
             box[at] = max(box[at], part[at]) if end else min(box[at], part[at])
         moved = _size(box) - before
+
+
+@kernel
+def _skip_what_is_the_same(keys: Array, limits: Array, box: Array, end: int) -> None:
+    """Most of a copy needs no windows."""
+    step, run = 1 if end else -1, 0
+    here, there = box[end] + end - 1, box[2 + end] + end - 1
+    while _holds(limits, here + run, there + run) and keys[here + run] == keys[there + run]:
+        run += step
+    if abs(run) > _SETTLED:
+        box[end], box[2 + end] = box[end] + run, box[2 + end] + run
 
 
 @kernel
