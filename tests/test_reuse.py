@@ -143,6 +143,11 @@ def test_a_reprint_in_many_texts_is_no_boilerplate_and_is_not_listed_for_every_p
     assert "not every pair" in result.notices[0]
 
 
+def test_a_crowd_of_reprints_is_paired_with_the_oldest():
+    frame = pd.DataFrame({"text": prose("ballad", 50), "year": [1800 + (n - 17) % 40 for n in range(40)]})
+    assert set(tk.reuse(frame).table["other"]) == {17}
+
+
 def test_one_line_over_and_over():
     line = "All work and no play makes a dull boy.\n"
     result = tk.reuse({"a": line * 30_000, "b": line * 30_000, "c": around(line * 2, 1)})
