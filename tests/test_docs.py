@@ -23,6 +23,7 @@ def test_a_page_does_what_it_shows(page, cli, data, tmp_path, monkeypatch):
     for name in set(re.findall(rf"textkin \w+ ({CORPORA})", text)):
         (tmp_path / name).symlink_to(data(name))
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "120")  # where two columns of text wrap
     for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(code, {})
     for block in re.findall(r"```console\n(.*?)```", text, re.DOTALL):

@@ -39,7 +39,8 @@ class Shelf:
         """Whether the two texts of each pair are one file, or one row, that is on both sides."""
         if not self.others:
             return np.zeros(len(pairs), bool)
-        numbers = pd.factorize(np.array(list(map(_identity, self.documents)), object))[0]
+        firsts: dict[tuple[str, ...], int] = {}
+        numbers = np.array([firsts.setdefault(_identity(each), row) for row, each in enumerate(self.documents)])
         return numbers[pairs[:, 0]] == numbers[pairs[:, 1]]
 
     @property
@@ -122,6 +123,6 @@ def _to_the_day(cells: list[str], name: str) -> Array:
     return (days.year + (days.day_of_year - 1) / 366).to_numpy(np.float64, na_value=np.nan)
 
 
-def _identity(document: Document) -> str:
+def _identity(document: Document) -> tuple[str, ...]:
     source = document.source
-    return f"{document.id}\0{source}" if isinstance(source, str) else absolute(source.path)
+    return (document.id, source) if isinstance(source, str) else (absolute(source.path),)
