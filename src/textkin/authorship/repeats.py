@@ -101,6 +101,13 @@ def without_repeats(case: Case, labels_matter: bool = True) -> Case:
 
 def repeats(case: Case) -> dict[int, tuple[str, str]]:
     """The questioned rows that duplicate or overlap known texts, by their places: how, and which text."""
+    key = ("repeats", case.questioned.tobytes(), case.known.tobytes())
+    if key not in case.cache:  # the verdicts ask, and then the cautions
+        case.cache[key] = _repeats(case)
+    return case.cache[key]
+
+
+def _repeats(case: Case) -> dict[int, tuple[str, str]]:
     if tokens_of(case) is None:
         return {place: ("duplicates", original) for place, original in _alike_by_counts(case)}
     found = overlaps(case, case.questioned, case.known).sort_values("share", kind="stable")
