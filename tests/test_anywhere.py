@@ -71,3 +71,19 @@ def test_ctrl_c_leaves_nothing(tmp_path, command):
         assert process.wait(30) in (-signal.SIGINT, 128 + signal.SIGINT)
         assert b"Traceback" not in process.stderr.read()
     assert os.listdir(tmp_path) == ["in.csv"]
+
+
+@posix
+def test_ctrl_c_is_not_lost_in_a_destructor(tmp_path):
+    code = """
+import signal
+from textkin.core.atomic import replacing
+class Interrupted:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+signal.signal(signal.SIGINT, signal.SIG_DFL)
+with replacing("out.csv"):
+    Interrupted()
+"""
+    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == -signal.SIGINT
+    assert not os.listdir(tmp_path)

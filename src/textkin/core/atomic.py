@@ -19,14 +19,29 @@ def check_target(path: str) -> None:
         raise TextkinError(f"{path} cannot be written: there is no folder {folder}. Make it first.")
 
 
+def _remove(draft: str) -> None:
+    with suppress(OSError):
+        os.remove(draft)
+
+
 @contextmanager
-def _noticing_interrupts() -> Iterator[None]:
-    """Where Ctrl-C is set to end the process at once, let it raise instead, so that a draft can be removed."""
+def _removed_on_interrupt(draft: str) -> Iterator[None]:
+    """Where Ctrl-C is set to end the process at once, remove the draft first.
+
+    To raise KeyboardInterrupt would not do: a destructor or a callback from C swallows it, and the work goes on.
+    """
+
+    def stop(*_: object) -> None:
+        _remove(draft)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGINT)
+
     is_abrupt = (
         threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGINT) is signal.SIG_DFL
     )
     if is_abrupt:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        # Windows cannot remove an open file, so there the block has to be left.
+        signal.signal(signal.SIGINT, signal.default_int_handler if os.name == "nt" else stop)
     try:
         yield
     finally:
@@ -44,7 +59,7 @@ def replacing(path: str) -> Iterator[BinaryIO]:
             with open(path, "wb") as stream:
                 yield stream
             return
-        with _noticing_interrupts(), open(draft, "xb") as stream:
+        with _removed_on_interrupt(draft), open(draft, "xb") as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
@@ -54,5 +69,4 @@ def replacing(path: str) -> Iterator[BinaryIO]:
     except OSError as error:
         raise TextkinError(f"{path} cannot be written: {error.strerror}. Choose another place.") from None
     finally:
-        with suppress(OSError):
-            os.remove(draft)
+        _remove(draft)
