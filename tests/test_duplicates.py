@@ -121,3 +121,9 @@ def test_a_workbooks_cells_keep_their_kinds(tmp_path, cli):
 def test_a_threshold_that_makes_no_sense(threshold):
     with pytest.raises(tk.TextkinError, match="threshold"):
         tk.duplicates(["a", "a"], threshold=threshold)
+
+
+def test_a_kept_cell_has_its_tabs(cli, tmp_path):
+    (tmp_path / "a.csv").write_text('id,text\na,"one\ttwo\nthree"\nb,one two three\nc,four\n')
+    cli("duplicates", tmp_path / "a.csv", "--kept", "-o", tmp_path / "b.csv")
+    assert (tmp_path / "b.csv").read_text() == 'id,text\na,"one\ttwo\nthree"\nc,four\n'

@@ -353,3 +353,29 @@ def test_plagdet_by_hand():
 def test_pan_2013(data):
     top = data("pan13-alignment")
     assert plagdet(tk.reuse(top / "susp", against=top / "src").table, pd.read_csv(top / "truth.csv")).plagdet >= 0.92
+
+
+def test_the_two_places_of_a_move_are_linked_and_whole():
+    one, two, three = ("the " + prose(name, 29) for name in "abc")
+    found = tk.reuse(
+        {"a": f"{prose(1, 60)} {one} {two} {three} {two[::-1]}", "b": f"{prose(1, 60)} {three} {two} {one} {two[::-1]}"}
+    )
+    runs = found.aligned(1)
+    assert set(runs["kind"]) == {"same", "moved"}
+    assert runs["move"].nunique() == 2
+    for _, halves in runs.groupby("move"):
+        assert halves["text"].sum().strip(" .") == halves["other_text"].sum().strip(" .") != ""
+
+
+def test_a_refrain_is_no_weaker_for_being_repeated():
+    refrain = "And the wind blows cold on the hill where we used to lie in the sun."
+    a, b = (" ".join(f"{prose(side * (verse + 1), 40)} {refrain}" for verse in range(60)) for side in "ab")
+    found = tk.reuse({"a": a, "b": b}).table["text"]
+    assert len(found) and all(refrain in text for text in found)
+
+
+def test_a_move_keeps_the_words_that_it_shares_with_its_old_place():
+    one, two, three = (f"of the old {prose(name, size)}" for name, size in zip("abc", (22, 25, 28), strict=True))
+    a, b = (f"{prose(1, 60)} {' '.join(parts)} {prose(2, 60)}" for parts in ([one, two, three], [three, one, two]))
+    runs = tk.reuse({"a": a, "b": b}).aligned(1)
+    assert runs["text"][runs["kind"] == "moved"].sum().strip() == three

@@ -79,6 +79,10 @@ def moved(a: Array, b: Array, partners: Array) -> Array:
             length += 1
         # Within a moved run, a few words are aligned by chance.
         if length >= MOVED_RUN and 2 * free > length:
+            while i and j and a[i - 1] == b[j - 1] and places[i - 1] == UNMATCHED and not is_taken[j - 1]:
+                if partners[i - 1] != UNMATCHED and i > 1 and partners[i - 2] == partners[i - 1] - 1:
+                    break  # it ends a run that is in order
+                i, j, length = i - 1, j - 1, length + 1
             for step in range(length):
                 places[i + step], is_taken[j + step] = j + step, True
             i += length - 1

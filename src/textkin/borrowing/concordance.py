@@ -15,6 +15,7 @@ from textkin.counting.sequences import Sequences
 _PRIOR_WORDS = 20_000  # what is expected of a word counts as much as a corpus of this size
 _CORPUS_WORDS = 2000  # and the corpus as much as a text of this size
 _OF_FUNCTION_WORDS, _MOST_BITS = 7.0, 16.0  # bits
+_REFRAIN = 10  # words
 CLAUSE, SENTENCE = 1, 2
 _ROMAN_NUMERALS = [
     tens + ones
@@ -84,14 +85,27 @@ def _mark_breaks(text: Array, spans: Array, breaks: Array) -> None:
 @kernel
 def _surprises(keys: Array, shares: Array, edges: Array) -> Array:
     surprises, counts = np.empty(len(keys), np.uint8), np.zeros(len(shares), np.int32)
-    of_key = np.empty(len(shares), np.uint8)
+    of_key, last = np.empty(len(shares), np.uint8), np.zeros(len(shares), np.int32)
     for text in range(len(edges) - 1):
         own = keys[edges[text] : edges[text + 1]]
-        for key in own:
-            counts[key] += 1
+        for place, key in enumerate(own):
+            if not counts[key] or not _is_refrain(own, last[key], place):
+                counts[key] += 1
+            last[key] = place
         for place, key in enumerate(own):
             if counts[key]:
                 share = (counts[key] - 1 + _CORPUS_WORDS * shares[key]) / (len(own) + _CORPUS_WORDS)
                 of_key[key], counts[key] = -4 * np.log2(max(share, shares[key])) + 0.5, 0
             surprises[edges[text] + place] = of_key[key]
     return surprises
+
+
+@kernel
+def _is_refrain(keys: Array, earlier: int, later: int) -> bool:
+    """Whether a word comes again within the same long run. That does not make it the text's subject."""
+    before = after = 0
+    while before < min(earlier, _REFRAIN) and keys[earlier - before - 1] == keys[later - before - 1]:
+        before += 1
+    while after < min(len(keys) - later, _REFRAIN) and keys[earlier + after] == keys[later + after]:
+        after += 1
+    return before + after >= _REFRAIN

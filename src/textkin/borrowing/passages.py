@@ -28,6 +28,14 @@ class Run(NamedTuple):
     kind: str
     text: str
     other_text: str
+    move: int | None = None  # shared by the two runs of one move
+
+
+class _Corner(NamedTuple):
+    kind: str
+    word: int
+    other_word: int
+    move: int | None = None
 
 
 @dataclass(frozen=True)
@@ -73,23 +81,23 @@ class Passages:
         (text, cuts), (other_text, other_cuts) = self._cuts(*box[:2]), self._cuts(*box[2:])
         most = most_words or len(cuts) + len(other_cuts)
         return [
-            Run(kind, _cut(text, cuts, i, min(x, i + left)), _cut(other_text, other_cuts, j, min(y, j + left)))
-            for (kind, i, j), (_, x, y) in pairwise(self._corners(row))
+            Run(kind, _cut(text, cuts, i, min(x, i + left)), _cut(other_text, other_cuts, j, min(y, j + left)), move)
+            for (kind, i, j, move), (_, x, y, _) in pairwise(self._corners(row))
             if (i, j) != (x, y) and (left := most - max(i, j)) > 0
         ]
 
-    def _corners(self, row: int) -> Iterator[tuple[str, int, int]]:
-        """Each run's kind, and its first word on each side; and then the two ends."""
+    def _corners(self, row: int) -> Iterator[_Corner]:
+        """Where each run begins; and then the two ends."""
         start, end, other_start, other_end = self.boxes[row].tolist()
         (partners, places), tokens = self.partners(row), self.sequences.tokens
-        is_moved, is_other_moved = places != UNMATCHED, np.isin(np.arange(other_end - other_start), places)
+        moves, other_moves = _numbered_moves(places, other_end - other_start)
 
-        def between(i: int, j: int, x: int, y: int) -> Iterator[tuple[str, int, int]]:
-            if not (is_moved[i:x].any() or is_other_moved[j:y].any()):
-                yield DIFFERENT, i, j
+        def between(i: int, j: int, x: int, y: int) -> Iterator[_Corner]:
+            if not (moves[i:x].any() or other_moves[j:y].any()):
+                yield _Corner(DIFFERENT, i, j)
                 return
-            yield from ((kind, first, j) for kind, first in _kinds(is_moved, i, x))
-            yield from ((kind, x, first) for kind, first in _kinds(is_other_moved, j, y))
+            yield from (_Corner(kind, first, j, move) for kind, first, move in _kinds(moves, i, x))
+            yield from (_Corner(kind, x, first, move) for kind, first, move in _kinds(other_moves, j, y))
 
         here = np.flatnonzero(partners != UNMATCHED)
         there = partners[here]
@@ -100,10 +108,10 @@ class Passages:
         reached = 0, 0
         for first, last in pairwise(np.flatnonzero(begins).tolist()):
             yield from between(*reached, here[first], there[first])
-            yield SAME if is_same[first] else NEAR, here[first], there[first]
+            yield _Corner(SAME if is_same[first] else NEAR, here[first], there[first])
             reached = here[last - 1] + 1, there[last - 1] + 1
         yield from between(*reached, end - start, other_end - other_start)
-        yield DIFFERENT, end - start, other_end - other_start
+        yield _Corner(DIFFERENT, end - start, other_end - other_start)
 
     def _cuts(self, start: int, end: int) -> tuple[bytes, Array]:
         """The text of a span, and the byte at which each of its words starts, and at which it ends."""
@@ -113,10 +121,20 @@ class Passages:
         return text, np.append(spans[start:end, 0], last + len(closing.encode()))
 
 
-def _kinds(is_moved: Array, first: int, end: int) -> Iterator[tuple[str, int]]:
-    """The runs of one side's words that are not aligned, with where each begins."""
-    for kind, members in groupby(range(first, end), lambda word: MOVED if is_moved[word] else DIFFERENT):
-        yield kind, next(members)
+def _numbered_moves(places: Array, other_words: int) -> tuple[Array, Array]:
+    """For the words of each side, the number of the move that they belong to, or 0."""
+    is_moved = places != UNMATCHED
+    before = np.append(UNMATCHED, places[:-1])
+    begins = is_moved & ((before == UNMATCHED) | (places != before + 1))
+    moves, other_moves = begins.cumsum() * is_moved, np.zeros(other_words, int)
+    other_moves[places[is_moved]] = moves[is_moved]
+    return moves, other_moves
+
+
+def _kinds(moves: Array, first: int, end: int) -> Iterator[tuple[str, int, int | None]]:
+    """The runs of one side's words that are not aligned, with where each begins, and its move."""
+    for move, members in groupby(range(first, end), moves.item):
+        yield MOVED if move else DIFFERENT, next(members), move or None
 
 
 def _cut(text: bytes, cuts: Array, first: int, end: int) -> str:

@@ -203,4 +203,4 @@ def _alignment_table(passages: Passages, table: pd.DataFrame) -> pd.DataFrame:
         for run in passages.runs(number - 1):
             rows.append((number, *run, start, other_start))
             start, other_start = start + len(run.text), other_start + len(run.other_text)
-    return pd.DataFrame(rows, columns=["passage", *Run._fields, "start", "other_start"])
+    return pd.DataFrame(rows, columns=["passage", *Run._fields, "start", "other_start"]).astype({"move": "Int64"})

@@ -108,9 +108,10 @@ def _rows(runs: list[Run]) -> list[list[Run]]:
 
 
 def _marked(run: Run, side: int) -> str:
-    if run.kind == SAME or not run[side]:
-        return _text(run[side])
-    tag, (words, after) = _TAGS[run.kind], without_trail(run[side])
+    text = run.text if side == 1 else run.other_text
+    if run.kind == SAME or not text:
+        return _text(text)
+    tag, (words, after) = _TAGS[run.kind], without_trail(text)
     return f"<{tag}>{_text(words)}</{tag}>{_text(after)}"
 
 

@@ -20,7 +20,9 @@ def side_by_side(headings: Sequence[str], runs: list[Run], width: int) -> Iterat
     lines = [*zip_longest(*(chop_cells(printable(each), half) for each in headings), fillvalue=""), ("─" * half,) * 2]
     left = right = ""
     for run in runs:
-        for word, other in zip_longest(*(_words(run.kind, text, half) for text in run[1:]), fillvalue=""):
+        for word, other in zip_longest(
+            *(_words(run.kind, text, half) for text in (run.text, run.other_text)), fillvalue=""
+        ):
             if max(cell_len((left + word).rstrip()), cell_len((right + other).rstrip())) > half:
                 lines.append((left, right))
                 left = right = ""

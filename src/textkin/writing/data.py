@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from textkin.core.notices import notice
-from textkin.core.wording import listing, plural, printable
+from textkin.core.wording import listing, plural, printable_lines
 
 _CELLS_AT_ONCE = 2**18
 _FORMULA = re.compile(r"\s*[=+\-@].|[\t\r]", re.DOTALL)
@@ -87,7 +87,7 @@ def _inert(value: Any) -> Any:
         value = ", ".join(map(str, value))
     if not isinstance(value, str):
         return value
-    value = "\n".join(map(printable, value.splitlines())) if not value.isprintable() else value
+    value = value if value.isprintable() else printable_lines(value)
     return "'" + value if _is_formula(value) else value
 
 
