@@ -10,7 +10,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -19,7 +18,6 @@ from plagdet import plagdet
 
 import textkin as tk
 
-Result = TypeVar("Result")
 PARALLELS = [
     ("II-Samuel-22", "Psalms-18"),
     ("II-Kings-19", "Isaiah-37"),
@@ -32,7 +30,7 @@ PARALLELS = [
 ]
 
 
-def timed(job: Callable[[], Result]) -> tuple[float, Result]:
+def timed[Result](job: Callable[[], Result]) -> tuple[float, Result]:
     """The median of three runs, after one that is not timed; and the result."""
     times = []
     for _ in range(4):

@@ -29,7 +29,7 @@ class Course:
     steady_products: Array  # the same, without the swings
 
     @classmethod
-    def of(cls, style: Style, row: int) -> "Course":
+    def of(cls, style: Style, row: int) -> Course:
         tokens = style.tokens.runs[row]
         word_places = np.flatnonzero(style.tokens.is_word[tokens])
         firsts = np.linspace(0, len(word_places), len(word_places) // BLOCK + 1).astype(int)

@@ -43,13 +43,13 @@ class TokenRuns:
     runs: list[Array]
 
     @classmethod
-    def of(cls, documents: Sequence[Document], recipe: Recipe) -> tuple["TokenRuns", Array]:
+    def of(cls, documents: Sequence[Document], recipe: Recipe) -> tuple[TokenRuns, Array]:
         """And how many runs each document has."""
         rules = replace(word_rules(recipe), keep_case=True, punctuation=True)
         found = sequences_of(documents, rules, recipe.threads)
         return cls(found.terms, np.split(found.tokens, found.edges[1:-1])), found.rows_per_text
 
-    def take(self, rows: Array) -> "TokenRuns":
+    def take(self, rows: Array) -> TokenRuns:
         return TokenRuns(self.terms, [self.runs[row] for row in rows.tolist()])
 
     @cached_property

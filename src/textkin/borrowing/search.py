@@ -25,7 +25,7 @@ class Found(NamedTuple):
     agreements: Array  # its words that are the same in both, those that are near, and those that were moved
     spans: Array  # their parts between the gaps: rows of a passage's number, a start and an end
 
-    def take(self, rows: Array) -> "Found":
+    def take(self, rows: Array) -> Found:
         places = np.full(len(self.boxes), -1)
         places[rows] = np.arange(len(rows))
         spans = np.column_stack([places[self.spans[:, 0]], self.spans[:, 1:]])

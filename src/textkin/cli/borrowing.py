@@ -44,7 +44,7 @@ def reuse(job: Job, top: int | None, **options: object) -> Shown:
     return Shown(result, sections=list(_printed(result, most)) if job.format == "table" else ())
 
 
-def _printed(result: "Reuse", most: int | None) -> Iterator["str | pd.DataFrame"]:
+def _printed(result: Reuse, most: int | None) -> Iterator[str | pd.DataFrame]:
     from textkin.borrowing.showing import exhibits, one_of_each_family, summary
     from textkin.writing.columns import LEGEND, side_by_side
 

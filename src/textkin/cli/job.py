@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from textkin.reading.files import Source
 
@@ -12,24 +12,22 @@ if TYPE_CHECKING:
     from textkin.core.method import Method
     from textkin.core.results import Result
 
-Returned = TypeVar("Returned")
-
 
 @dataclass
 class Shown:
     """A result, and how a person should see it."""
 
-    data: "Result | pd.DataFrame"
+    data: Result | pd.DataFrame
     heading: str = ""  # before the method in a few words
     essential: int | None = None  # the columns after these may be shortened
-    sections: Sequence["str | pd.DataFrame"] = ()  # in place of `data`, for the terminal
+    sections: Sequence[str | pd.DataFrame] = ()  # in place of `data`, for the terminal
     footer: str = ""
     as_json: object = None  # in place of `data`, for --format json
-    drawn: "pd.DataFrame | None" = None  # in place of `data`, for a chart
+    drawn: pd.DataFrame | None = None  # in place of `data`, for a chart
     arguments: Mapping[str, object] = field(default_factory=dict)  # those that the command applied itself
 
     @property
-    def ran(self) -> "Method":
+    def ran(self) -> Method:
         from textkin.core.results import method_of
 
         return method_of(self.data)
@@ -43,7 +41,7 @@ class Job:
     format: str
     recipes: Sequence[str] = ()  # if several were given
 
-    def run(self, function: Callable[..., Returned], **options: object) -> Returned:
+    def run[Returned](self, function: Callable[..., Returned], **options: object) -> Returned:
         """Call the library with the options that were typed, so that its defaults stand for the rest."""
         typed = {name: value for name, value in options.items() if value not in (None, ())}
         return function(self.sources, **{**self.settings, **typed})

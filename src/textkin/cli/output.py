@@ -28,9 +28,7 @@ def check_output(format: str, output: str | None, recipe: str | None) -> None:
         raise TextkinError(f"--format {format} is not for a terminal. Add -o FILE.")
 
 
-def deliver(
-    shown: Shown, ran: "Method", format: str, table: str | None, output: str | None, recipe: str | None
-) -> None:
+def deliver(shown: Shown, ran: Method, format: str, table: str | None, output: str | None, recipe: str | None) -> None:
     """Write the result, and then its recipe. Nothing is written if either would replace an input."""
     from textkin.core.recipe_text import recipe_text
     from textkin.counting.protect import protect, write_file
@@ -68,7 +66,7 @@ def _standard_output() -> Iterator[BinaryIO]:
         raise TextkinError(f"The output cannot be written: {error.strerror}. Send it elsewhere.") from None
 
 
-def _send(stream: BinaryIO, shown: Shown, ran: "Method", format: str, is_file: bool) -> None:
+def _send(stream: BinaryIO, shown: Shown, ran: Method, format: str, is_file: bool) -> None:
     from textkin.writing.data import write_document
     from textkin.writing.write import write_to
 
@@ -84,7 +82,7 @@ def _send(stream: BinaryIO, shown: Shown, ran: "Method", format: str, is_file: b
         write_to(stream, shown.data if shown.drawn is None or format not in CHART_FORMATS else shown.drawn, format)
 
 
-def _lines(shown: Shown, ran: "Method", width: int | None) -> Iterator[str]:
+def _lines(shown: Shown, ran: Method, width: int | None) -> Iterator[str]:
     from textkin.reading.own_output import TABLE_HEADING
     from textkin.writing.terminal import table_lines
     from textkin.writing.write import as_table

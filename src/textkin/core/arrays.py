@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,8 @@ from textkin.core.wording import option
 
 _VALUES_A_RUN = 2**17
 
-Array: TypeAlias = NDArray[Any]
-Matrix: TypeAlias = Any  # a 2-D NumPy array or a SciPy csr_array
+type Array = NDArray[Any]
+type Matrix = Any  # a 2-D NumPy array or a SciPy csr_array
 
 
 def stored(matrix: Matrix) -> Array:

@@ -7,16 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from functools import cache
-from typing import Any, TypeVar
-
-Block = TypeVar("Block")
-Result = TypeVar("Result")
+from typing import Any
 
 # Called with (label, blocks done, blocks in all). The command line sets it to draw progress.
 on_progress: ContextVar[Callable[[str, int, int], None]] = ContextVar("on_progress", default=lambda *_: None)
 
 
-def map_blocks(
+def map_blocks[Block, Result](
     function: Callable[[Block], Result], blocks: Sequence[Block], label: str, threads: int | None = None
 ) -> list[Result]:
     """The results in the blocks' order. An error in one block cancels those not yet begun."""
@@ -38,7 +35,7 @@ def map_blocks(
     return results
 
 
-def tracked(steps: Sequence[Block], label: str) -> Iterator[Block]:
+def tracked[Block](steps: Sequence[Block], label: str) -> Iterator[Block]:
     """Go through the steps of a long job, showing its progress in place of that of the work inside each."""
     report = on_progress.get()
     for done, step in enumerate(steps, 1):

@@ -24,7 +24,7 @@ class Cluster:
         self._client = scheduler if not isinstance(scheduler, str) else self._connect(scheduler)
         try:
             self._client.wait_for_workers(1, timeout=PATIENCE)
-        except (TimeoutError, OSError):
+        except TimeoutError, OSError:
             raise TextkinError("The scheduler has no workers. Start some with: dask worker ADDRESS") from None
         self.threads = sum(self._client.nthreads().values())
         self._check_versions()
@@ -33,7 +33,7 @@ class Cluster:
         if address not in _clients or _clients[address].status != "running":
             try:
                 _clients[address] = self._dask.Client(address, timeout=PATIENCE, set_as_default=False)
-            except (OSError, ValueError):
+            except OSError, ValueError:
                 raise TextkinError(
                     f"No Dask scheduler answers at {address}. Check the address, as in tcp://host:8786."
                 ) from None

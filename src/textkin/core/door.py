@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from textkin.core.errors import Unused
 from textkin.core.keywords import Unparsed
@@ -15,9 +15,6 @@ from textkin.core.recipe import Recipe
 from textkin.core.recipe_file import load_recipe, require_known, with_saved_settings
 from textkin.core.settings import SETTINGS, Stage
 from textkin.core.wording import listing, option
-
-Parameters = ParamSpec("Parameters")
-Returned = TypeVar("Returned")
 
 _given: ContextVar[Collection[str]] = ContextVar("given", default=())
 _from_recipe: ContextVar[Collection[str]] = ContextVar("from_recipe", default=())
@@ -55,7 +52,7 @@ def from_recipe(arguments: Collection[str]) -> Iterator[None]:
         _from_recipe.reset(token)
 
 
-def door(
+def door[**Parameters, Returned](
     last: Stage, one_of: Collection[str] = ()
 ) -> Callable[[Callable[Parameters, Returned]], Callable[Parameters, Returned]]:
     """Make a public function of one whose `**settings` are those of the stages up to `last`.

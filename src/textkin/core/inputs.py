@@ -14,7 +14,7 @@ class Inputs:
     idle: Mapping[str, str] = field(default_factory=dict)  # the settings for reading that none had a use for, and why
     read_at: float = field(default_factory=time.time)
 
-    def beside(self, other: "Inputs") -> "Inputs":
+    def beside(self, other: Inputs) -> Inputs:
         """With those of further texts, such as a query."""
         files = list(dict.fromkeys([*self.files, *other.files])) if other.files else self.files
         idle = {name: why for name, why in self.idle.items() if name in other.idle}

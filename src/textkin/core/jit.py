@@ -8,16 +8,13 @@ compiled functions it calls, since the disk cache notices edits to that file alo
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numba.core.event
 from numba.core.caching import FunctionCache
 
 from textkin.core.notices import log
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 
 _SUMMING = {"reassoc", "contract", "nsz", "nnan"}
 
@@ -44,19 +41,19 @@ class _DispensableCache(FunctionCache):  # type: ignore[misc]
             os.remove(self._cache_file._index_path)  # unlike `flush`, this needs no room on the disk
 
 
-def kernel(function: Function, **options: Any) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     with suppress(RuntimeError):  # no cache folder is writable
         compiled._cache = _DispensableCache(function)  # as cache=True does, which takes no class
     return cast(Function, compiled)
 
 
-def summing_kernel(function: Function) -> Function:
+def summing_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel whose sums may be reordered, which lets them use SIMD. Its inputs must not hold NaN."""
     return kernel(function, fastmath=_SUMMING)
 
 
-def inlined_scalar(function: Function) -> Function:
+def inlined_scalar[Function: Callable[..., Any]](function: Function) -> Function:
     """A formula for use inside a kernel's loop, where a call would prevent SIMD."""
     options = {
         "fastmath": _SUMMING,
@@ -67,7 +64,7 @@ def inlined_scalar(function: Function) -> Function:
     return cast(Function, numba.njit(error_model="numpy", **options)(function))
 
 
-def inlined_loop(function: Function) -> Function:
+def inlined_loop[Function: Callable[..., Any]](function: Function) -> Function:
     """A loop that is pasted into each kernel that calls it, so that constant arguments shape its code."""
     return cast(Function, numba.njit(inline="always")(function))
 

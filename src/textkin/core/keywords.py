@@ -6,7 +6,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -14,13 +14,13 @@ if TYPE_CHECKING:
 
     from textkin.core.recipe import Recipe
 
-FilePath: TypeAlias = str | os.PathLike[str]
-WordList: TypeAlias = FilePath | Iterable[str]
-Series: TypeAlias = float | str | Iterable[float]  # one number, several, or "FIRST:LAST:STEP"
-Id: TypeAlias = str | int
-Ids: TypeAlias = Id | Iterable[Id]
+type FilePath = str | os.PathLike[str]
+type WordList = FilePath | Iterable[str]
+type Series = float | str | Iterable[float]  # one number, several, or "FIRST:LAST:STEP"
+type Id = str | int
+type Ids = Id | Iterable[Id]
 # Settings on their way from a public function to `Recipe.updated`, which parses them.
-Unparsed: TypeAlias = Mapping[str, Any]
+type Unparsed = Mapping[str, Any]
 
 
 class _Threads(TypedDict, total=False):
@@ -28,7 +28,7 @@ class _Threads(TypedDict, total=False):
 
 
 class _Reading(_Threads, total=False):
-    metadata: "FilePath | pd.DataFrame | None"
+    metadata: FilePath | pd.DataFrame | None
     id_column: str | None
     text_column: str | Iterable[str] | None
     name_pattern: str | None
@@ -41,9 +41,9 @@ class _Reading(_Threads, total=False):
     footnotes: bool | None
     join_pages: bool | None
     skip_bad: bool | None
-    recipe: "FilePath | Recipe | Mapping[str, object] | None"
+    recipe: FilePath | Recipe | Mapping[str, object] | None
     seed: int | None
-    scheduler: "str | Client | None"
+    scheduler: str | Client | None
 
 
 class _WordRules(TypedDict, total=False):

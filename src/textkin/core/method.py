@@ -38,7 +38,7 @@ class Method:
     unrepeatable: str = ""  # why no recipe can repeat it
 
     @classmethod
-    def of_reading(cls, recipe: Recipe, inputs: Inputs, size: int) -> "Method":
+    def of_reading(cls, recipe: Recipe, inputs: Inputs, size: int) -> Method:
         named = {name: value for name, value in recipe.values().items() if name not in LOCAL}
         if named.get("preset") == "tags":  # it chooses the features, also where nothing is weighed
             del named["preset"]
@@ -48,30 +48,30 @@ class Method:
         followed, references = (tuple(map(absolute, each)) for each in (recipe.followed, paths))
         return cls(named, used, recipe.defaults, inputs, followed, size, inputs.idle, references=references)
 
-    def using(self, recipe: Recipe, *stages: Stage) -> "Method":
+    def using(self, recipe: Recipe, *stages: Stage) -> Method:
         """After these stages ran by this recipe."""
         method = replace(self, used={**self.used, **recipe.values(*stages)})
         if Stage.COUNTING in stages:
             method = replace(method, is_tokenized=True).without(recipe.counting.idle())
         return method
 
-    def without(self, reasons: Mapping[str, str]) -> "Method":
+    def without(self, reasons: Mapping[str, str]) -> Method:
         """Mark some settings as not used after all, each with why."""
         used = {name: value for name, value in self.used.items() if name not in reasons}
         return replace(self, used=used, idle={**self.idle, **reasons})
 
-    def beside(self, other: Inputs) -> "Method":
+    def beside(self, other: Inputs) -> Method:
         """With further texts, which may have had a use for a setting that the first had not."""
         inputs = self.inputs.beside(other)
         needed = {name: self.named[name] for name in self.inputs.idle.keys() - inputs.idle.keys() if name in self.named}
         references = (*self.references, *map(absolute, [*other.sources, *other.others]))
         return replace(self, inputs=inputs, used={**self.used, **needed}, references=references)
 
-    def then(self, *sentences: str, summary: str | None = None) -> "Method":
+    def then(self, *sentences: str, summary: str | None = None) -> Method:
         steps = (*self.steps, *filter(None, sentences))
         return replace(self, steps=steps, summary=self.summary if summary is None else summary)
 
-    def seeded(self) -> "Method":
+    def seeded(self) -> Method:
         """For a study that draws at random."""
         return self.then(f"The random seed was {self.used.get('seed', 0)}.")
 
@@ -84,7 +84,7 @@ class Method:
         for why, names in by_reason.items():
             unused(*names, why=why)
 
-    def finished(self, study: str, **arguments: object) -> "Method":
+    def finished(self, study: str, **arguments: object) -> Method:
         """The method of a result. What no stage took is refused here, so no study can ignore a setting."""
         self.require_used(study, *Stage)
         named = {name: value for name, value in self.named.items() if name not in self._left_over()}

@@ -54,7 +54,7 @@ repetitions = whole(1, 100_000)  # of a shuffle or a draw
 def power(value: Any) -> float:
     try:
         number = float(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         number = math.nan
     if not number > 0:
         raise ValueError(f"takes a number above 0, such as 0.5 or 3, not {value!r}.")
@@ -78,7 +78,7 @@ def series(of_one: Callable[[Any], Any]) -> Callable[[Any], list[Any]]:
                 ends = [Decimal(number.strip(" %")) for number in str(part).split(":")]
                 first, last, step = ends if len(ends) > 1 else (ends[0], ends[0], Decimal(1))
                 steps = 0 if first == last else int((last - first) / step)
-            except (ArithmeticError, ValueError):
+            except ArithmeticError, ValueError:
                 raise ValueError(f"takes numbers as in 100,200 or 100:1000:100, not {value!r}.") from None
             if not 0 <= steps < LONGEST_SERIES - len(items):
                 raise ValueError(f"takes a rising range of up to {LONGEST_SERIES:,} numbers, not {value!r}.")

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from textkin.core.errors import AlreadyDone, TextkinError
 from textkin.core.keywords import Unparsed
@@ -23,9 +23,6 @@ from textkin.core.settings import (
     names_of,
 )
 from textkin.core.wording import option
-
-Value = TypeVar("Value")
-Part = TypeVar("Part", Reading, Counting, Selecting, Weighting, Measuring, Running)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -59,10 +56,10 @@ class Recipe(Reading, Counting, Selecting, Weighting, Measuring, Running):
     def running(self) -> Running:
         return self._part(Running)
 
-    def _part(self, kind: type[Part]) -> Part:
+    def _part[Part: (Reading, Counting, Selecting, Weighting, Measuring, Running)](self, kind: type[Part]) -> Part:
         return kind(**{each.name: getattr(self, each.name) for each in dataclasses.fields(kind)})
 
-    def updated(self, settings: Unparsed, done: Stage | None = None) -> "Recipe":
+    def updated(self, settings: Unparsed, done: Stage | None = None) -> Recipe:
         """This recipe with more settings. None leaves a setting as it is.
 
         The work of the stages up to `done` cannot be changed afterwards, except by a further `where`.
@@ -90,14 +87,14 @@ class Recipe(Reading, Counting, Selecting, Weighting, Measuring, Running):
             replaced += ["preset", "lsa", "lsa_unscaled", *([] if self.weight == "relative" else ["weight"])]
         return replaced
 
-    def without(self, names: Iterable[str]) -> "Recipe":
+    def without(self, names: Iterable[str]) -> Recipe:
         return dataclasses.replace(self, **{name: SETTINGS[name].default for name in names})
 
-    def up_to(self, last: Stage) -> "Recipe":
+    def up_to(self, last: Stage) -> Recipe:
         """Without the settings of later stages, but for those of running."""
         return self.without(name for name, setting in SETTINGS.items() if last < setting.stage < Stage.RUNNING)
 
-    def preferring(self, preset: str) -> "Recipe":
+    def preferring(self, preset: str) -> Recipe:
         """With this preset wherever the user names no other."""
         return dataclasses.replace(self, defaults=dataclasses.replace(self.defaults, preset=preset))
 
@@ -107,7 +104,7 @@ class Recipe(Reading, Counting, Selecting, Weighting, Measuring, Running):
             return None
         return self.preset or {"columns": None, "tags": "tags"}.get(self.features, self.defaults.preset)
 
-    def resolved(self) -> "Recipe":
+    def resolved(self) -> Recipe:
         """The same run with nothing left implied: it has a weight and a metric."""
         metric = self.metric or ("minkowski" if self.p else None)
         if self.p and metric != "minkowski":
@@ -131,7 +128,7 @@ class Recipe(Reading, Counting, Selecting, Weighting, Measuring, Running):
             return {"weight": "zscore" if self.delta == "zscores" else "relative", "mfw": DELTA_WORDS}
         return {"metric": "cosine"}
 
-    def require_same_rules(self, other: "Recipe") -> None:
+    def require_same_rules(self, other: Recipe) -> None:
         """Counts can be compared only if the same settings decided what a term is."""
         for name in names_of(Stage.COUNTING):
             if name not in CHUNKING and getattr(self, name) != getattr(other, name):
@@ -169,7 +166,7 @@ def plain(value: object) -> object:
     return InMemory(f"<{getattr(value, '__name__', type(value).__name__)} at {id(value):#x}>")
 
 
-def parse_as(name: str, parse: Callable[[Any], Value], value: object) -> Value:
+def parse_as[Value](name: str, parse: Callable[[Any], Value], value: object) -> Value:
     try:
         return parse(value)
     except ValueError as error:

@@ -69,7 +69,7 @@ class _Features:
 @dataclass(frozen=True, eq=False)
 class Reading(_Features):
     mends_words: bool = True  # those that a line end broke in plain text; no setting: it follows the word rules
-    metadata: "str | pd.DataFrame | None" = _declare(parsers.file_or_frame, "FILE",
+    metadata: str | pd.DataFrame | None = _declare(parsers.file_or_frame, "FILE",
         "A table of facts about the texts, joined by id.")
     id_column: str | None = _declare(parsers.text, "NAME",
         "The table column that holds the ids, where that is not plain.")
@@ -201,7 +201,7 @@ class Running:
         "The seed for random samples.", default=0)
     threads: int | None = _declare(parsers.whole(1), "N",
         "How many cores to use. All, if not given.")
-    scheduler: "str | Client | None" = _declare(parsers.address_or_client, "ADDRESS",
+    scheduler: str | Client | None = _declare(parsers.address_or_client, "ADDRESS",
         "Share the work with the Dask cluster at this address.")
 # fmt: on
 

@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeVar
+from itertools import pairwise
 
 import numpy as np
 
 from textkin.core.arrays import Array
-from textkin.core.blocks import Block, Result, map_blocks
+from textkin.core.blocks import map_blocks
 from textkin.core.cluster import Cluster
 from textkin.core.recipe import Recipe
 
-Shared = TypeVar("Shared")
 
-
-def spread(
+def spread[Shared, Block, Result](
     function: Callable[[Shared, Block], Result], shared: Shared, blocks: Sequence[Block], label: str, recipe: Recipe
 ) -> list[Result]:
     """The results in the blocks' order. Each worker of a cluster gets `shared` once."""
@@ -28,4 +26,4 @@ def spread(
 def even_slices(edges: Array, size: int) -> list[slice]:
     """Runs of the items between these edges, each of about this size. There is at least one."""
     cuts = np.unique([0, *edges.searchsorted(np.arange(size, edges[-1], size)), len(edges) - 1]).tolist()
-    return list(map(slice, cuts, cuts[1:])) or [slice(0, 0)]
+    return [slice(start, end) for start, end in pairwise(cuts)] or [slice(0, 0)]

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Protocol, TypeAlias, Unpack, cast, runtime_checkable
+from typing import Protocol, Unpack, cast, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -43,7 +43,7 @@ class Weighed(Protocol):
     def counts(self) -> Counts: ...
 
 
-Texts: TypeAlias = Readable | Counts | Weighed  # or the path of an index
+type Texts = Readable | Counts | Weighed  # or the path of an index
 
 
 @door(Stage.SELECTING)

@@ -36,7 +36,7 @@ class Counts:
     recipe: Recipe
     capitals: Matrix | None = None  # how many of each count began with a capital
     inputs: Inputs = field(default_factory=Inputs)
-    whole: "Counts | None" = None  # if terms were selected, the counts of all: frequencies are shares of those
+    whole: Counts | None = None  # if terms were selected, the counts of all: frequencies are shares of those
     origin: Callable[[], Corpus] | None = None  # gives the texts again
     notices: tuple[str, ...] = ()
     cache: dict[str, Any] = field(default_factory=dict, init=False)
@@ -86,24 +86,24 @@ class Counts:
             ids = list(map(int, ids))
         return np.array(sorted(range(len(ids)), key=ids.__getitem__))
 
-    def where(self, *conditions: str) -> "Counts":
+    def where(self, *conditions: str) -> Counts:
         """The documents that meet every condition, as in `counts.where("year<1950")`."""
         return self.updated({"where": conditions})
 
-    def updated(self, settings: Unparsed) -> "Counts":
+    def updated(self, settings: Unparsed) -> Counts:
         recipe = self.recipe.updated(settings, Stage.COUNTING)
         conditions = recipe.where[len(self.recipe.where) :]
         counts = replace(self, recipe=recipe)
         return counts.take(matching(self.metadata, conditions)) if conditions else counts
 
-    def take(self, rows: Array) -> "Counts":
+    def take(self, rows: Array) -> Counts:
         capitals = None if self.capitals is None else self.capitals[rows]
         whole = None if self.whole is None else self.whole.take(rows)
         return replace(
             self, matrix=self.matrix[rows], capitals=capitals, metadata=self.metadata.iloc[rows], whole=whole
         )
 
-    def without_empty(self) -> tuple["Counts", tuple[Id, ...]]:
+    def without_empty(self) -> tuple[Counts, tuple[Id, ...]]:
         """The texts that have something to count, and the ids of the others."""
         if self.token_counts is None or self.lengths.all():
             return self, ()
@@ -112,7 +112,7 @@ class Counts:
             raise TextkinError(f"There is nothing to count in {listing(empty)}. Give a text that holds words.")
         return self.take(np.flatnonzero(self.lengths)), empty
 
-    def take_columns(self, columns: Array) -> "Counts":
+    def take_columns(self, columns: Array) -> Counts:
         capitals = None if self.capitals is None else self.capitals[:, columns]
         terms = [self.terms[column] for column in columns.tolist()]
         return replace(self, matrix=self.matrix[:, columns], capitals=capitals, terms=terms, whole=self.whole or self)

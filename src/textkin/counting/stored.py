@@ -207,7 +207,5 @@ def _from_json(stored: dict[str, Any]) -> pd.DataFrame:
     for column in stored["columns"]:
         columns[column["name"]] = cells = pd.Series(column["values"], index, object)
         with suppress(TypeError, ValueError):  # a type that this pandas lacks
-            columns[column["name"]] = cells.astype(
-                object if column["type"] == "str" and pd.__version__ < "3" else column["type"]
-            )
+            columns[column["name"]] = cells.astype(column["type"])
     return pd.DataFrame(columns, index)

@@ -21,7 +21,7 @@ class Hierarchy:
     supports: dict[int, float] | None = None
 
     @classmethod
-    def of_linkage(cls, linkage: Array) -> "Hierarchy":
+    def of_linkage(cls, linkage: Array) -> Hierarchy:
         leaves = len(linkage) + 1
         children = [[] for _ in range(leaves)] + linkage[:, :2].astype(int).tolist()
         return cls(children, len(children) - 1, np.append(np.zeros(leaves), linkage[:, 2]))

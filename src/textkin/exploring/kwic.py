@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar, Unpack
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -33,7 +33,6 @@ from textkin.reading.remarks import announce
 from textkin.tokenizing.finder import Finder, Hits
 from textkin.tokenizing.tokens import Tokens
 
-Gathered = TypeVar("Gathered")
 Line = tuple[str | None, int, str, str, str]
 WIDEST_SPAN = 100  # words on each side
 COLUMNS = ["document", "position", "left", "match", "right"]
@@ -83,7 +82,7 @@ def kwic(
     return labelled(pd.DataFrame([line for lines in found for line in lines], columns=COLUMNS), ran)
 
 
-def _search(
+def _search[Gathered](
     corpus: Corpus, term: str, is_regex: bool, only: Ids | None, gather: Callable[[Hits], Gathered]
 ) -> list[Gathered]:
     """What is gathered from the hits in each batch of texts."""

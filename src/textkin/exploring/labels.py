@@ -40,7 +40,7 @@ class Labels:
             raise TextkinError(f"No text has {self.title} {name!r}. {suggestion(name, self.names)}")
         return self.names.index(found)
 
-    def take(self, rows: Array) -> "Labels":
+    def take(self, rows: Array) -> Labels:
         """These documents' labels, without the names that none of them has."""
         codes = self.codes[rows]
         used = np.unique(codes[codes >= 0])

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from itertools import chain, pairwise
-from typing import Any, NamedTuple, TypeAlias, Unpack, cast
+from typing import Any, NamedTuple, Unpack, cast
 
 import numpy as np
 import pandas as pd
@@ -47,7 +47,7 @@ _NOT_FOR_POSTS = dict.fromkeys(
     ["features", *CHUNKING, "preset", "lsa", "lsa_unscaled"], "related compares whole posts by their words and tags"
 )
 # A post's row, the rank, the other's row, the score, and the words and tags that they share.
-_Match: TypeAlias = tuple[int, int, int, float, list[str], list[str]]
+type _Match = tuple[int, int, int, float, list[str], list[str]]
 
 
 class _Vectors(NamedTuple):

@@ -57,7 +57,7 @@ class Measure:
             )
         return PREPARE[self.metric.prepare](matrix, self.known) if self.axis is None else off_axis(matrix, self.axis)
 
-    def ready_for(self, new: Matrix | None = None) -> "Measure":
+    def ready_for(self, new: Matrix | None = None) -> Measure:
         """Fit for measuring the known rows, and these, which may have further columns."""
         measure = self
         if new is not None and new.shape[1] > self.known.shape[1]:
@@ -125,7 +125,7 @@ def bind(matrix: Matrix, measuring: Measuring, running: Running, axis: Array | N
 def _root_could_overflow(matrices: list[Matrix], p: float) -> bool:
     if p >= 1:
         return False
-    highest = np.max([arrays.dense(each.max(axis=0)).ravel() for each in matrices], axis=0)
+    highest: Array = np.max([arrays.dense(each.max(axis=0)).ravel() for each in matrices], axis=0)
     lowest = np.min([arrays.dense(each.min(axis=0)).ravel() for each in matrices], axis=0)
     bound = ((highest - lowest) ** p).sum()
     if sparse.issparse(matrices[0]) and math.log(max(bound, 1)) / p > math.log(_LARGEST_ROOT):

@@ -17,7 +17,7 @@ class Rows(NamedTuple):
     matrix: Matrix
     sizes: Array  # one number a row for the finishing step; NaN where the metric is undefined for it
 
-    def take(self, rows: Array | slice) -> "Rows":
+    def take(self, rows: Array | slice) -> Rows:
         return Rows(self.matrix[rows], self.sizes[rows])
 
 

@@ -38,7 +38,7 @@ class Side(NamedTuple):
     texts: Array  # rows with one number are not each other's neighbors
     presence: Matrix | None
 
-    def take(self, rows: Array) -> "Side":
+    def take(self, rows: Array) -> Side:
         return Side(self.rows.take(rows), self.texts[rows], None if self.presence is None else self.presence[rows])
 
 

@@ -22,7 +22,7 @@ def checked_matrix(source: Any) -> Matrix:
             matrix.eliminate_zeros()
         else:
             matrix = np.ascontiguousarray(np.ma.filled(np.ma.asarray(source, np.float64), np.nan))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise TextkinError("The array must hold real numbers, as many in each row.") from None
     if matrix.ndim != 2 or 0 in matrix.shape:
         raise TextkinError(

@@ -5,21 +5,19 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from typing import TypeVar
 
 from textkin.core.blocks import map_blocks, usable_cores
 from textkin.core.wording import on_command_line
 from textkin.reading.documents import Document, Strings, batches, of_files
 from textkin.reading.formats.catalog import TEXT, XML, read_each
 
-Result = TypeVar("Result")
 BATCH_BYTES = 2**20
 _MANY_FILES = 100  # in a batch
 WORTH_PROCESSES = 1.5  # seconds of parsing; a process takes up to half a second to start
 _SAMPLE_SECONDS, _PROCESS_BATCH_SECONDS = 0.02, 0.1
 
 
-def map_texts(
+def map_texts[Result](
     function: Callable[[Sequence[Document], list[bytes]], Result],
     documents: Sequence[Document],
     label: str,

@@ -25,7 +25,7 @@ def letters_in(text: bytes) -> int:
 
 def page_marks(pages: Sequence[str], names: Sequence[str]) -> tuple[Mark, ...]:
     starts = accumulate((letters_in(page.encode(errors="replace")) for page in pages), initial=0)
-    return tuple(map(Mark, starts, names))
+    return tuple(map(Mark, starts, names, strict=False))  # the last start is the end
 
 
 class Content(NamedTuple):

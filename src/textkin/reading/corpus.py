@@ -59,7 +59,7 @@ class Corpus:
             object.__setattr__(self, "merged", self._merge())
         return self.merged
 
-    def with_metadata(self, metadata: pd.DataFrame) -> "Corpus":
+    def with_metadata(self, metadata: pd.DataFrame) -> Corpus:
         """The same texts under these ids and facts alone."""
         return replace(self, listed=metadata, given=None, merged=metadata)
 
@@ -90,24 +90,24 @@ class Corpus:
         """Every text, one at a time, in the order of `ids`."""
         return (document.utf8().decode() for document in self._texts())
 
-    def where(self, *conditions: str) -> "Corpus":
+    def where(self, *conditions: str) -> Corpus:
         """The documents that meet every condition, as in `corpus.where("year<1950")`."""
         return self.updated({"where": conditions})
 
-    def updated(self, settings: Unparsed) -> "Corpus":
+    def updated(self, settings: Unparsed) -> Corpus:
         recipe = self.recipe.updated(settings, Stage.READING)
         conditions = recipe.where[len(self.recipe.where) :]
         corpus = self.under(recipe)
         return corpus.take(matching(self.metadata, conditions)) if conditions else corpus
 
-    def under(self, recipe: Recipe) -> "Corpus":
+    def under(self, recipe: Recipe) -> Corpus:
         """The same texts, to be counted by this recipe."""
         if (mends := recipe.reading.mends_words) == self.recipe.reading.mends_words:
             return replace(self, recipe=recipe)
         reading = replace(self.recipe.reading, mends_words=mends)
         return replace(self, recipe=recipe, documents=[replace(each, reading=reading) for each in self.documents])
 
-    def take(self, rows: Array) -> "Corpus":
+    def take(self, rows: Array) -> Corpus:
         return replace(
             self,
             listed=self.listed.iloc[rows],
@@ -118,7 +118,7 @@ class Corpus:
             values=None if self.values is None else self.values[rows],
         )
 
-    def itself(self) -> "Corpus":
+    def itself(self) -> Corpus:
         """Bound, this is an origin for Counts that can be pickled."""
         return self
 

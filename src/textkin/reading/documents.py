@@ -75,9 +75,9 @@ class Strings(Sequence[Document]):
     def __getitem__(self, place: int) -> Document: ...
 
     @overload
-    def __getitem__(self, place: slice) -> "Strings": ...
+    def __getitem__(self, place: slice) -> Strings: ...
 
-    def __getitem__(self, place: int | slice) -> "Document | Strings":
+    def __getitem__(self, place: int | slice) -> Document | Strings:
         if isinstance(place, slice):
             return Strings(self.ids[place], self.texts[place], self.reading)
         return Document(self.ids[place], self.texts[place], self.reading)

@@ -34,10 +34,10 @@ class File:
         self.id, suffix = split_suffix(self.name)
         self.suffix = suffix.lower()
 
-    def in_memory(self) -> "File":
+    def in_memory(self) -> File:
         return replace(self, opener=partial(held, self.read()))
 
-    def parts(self, contents: Sequence[bytes], suffix: str, names: Sequence[str | None] = ()) -> list["File"]:
+    def parts(self, contents: Sequence[bytes], suffix: str, names: Sequence[str | None] = ()) -> list[File]:
         """The documents that this file is a bundle of. They are numbered, unless each has a name of its own."""
         if len(set(names) - {None}) < len(contents):
             names = [f"{number:0{len(str(len(contents)))}}" for number in range(1, len(contents) + 1)]

@@ -64,10 +64,10 @@ class Table:
             raise TextkinError(f"{self.origin} has no column {name!r} for {flag}. {suggestion(name, self.names)}")
         return self.names.index(found)
 
-    def noting(self, kind: str, detail: str) -> "Table":
+    def noting(self, kind: str, detail: str) -> Table:
         return replace(self, notes=(*self.notes, Note(kind, detail)))
 
-    def headless(self) -> "Table":
+    def headless(self) -> Table:
         """With what was taken for the header as the first row."""
         first = pd.DataFrame([self.names], [self.header_line], dtype=object)
         cells = pd.concat([first, self.cells.set_axis(first.columns, axis=1)])

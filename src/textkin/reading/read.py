@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeAlias, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -32,7 +32,7 @@ from textkin.reading.remarks import Remark
 from textkin.reading.where import matching
 
 # A folder, file, glob or address, or several; strings, by themselves or by id; a table; an array.
-Readable: TypeAlias = FilePath | Iterable[Any] | Mapping[Any, str] | pd.DataFrame | sparse.sparray | Corpus
+type Readable = FilePath | Iterable[Any] | Mapping[Any, str] | pd.DataFrame | sparse.sparray | Corpus
 
 
 @door(Stage.MEASURING)

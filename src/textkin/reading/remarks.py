@@ -30,7 +30,7 @@ class Remark(NamedTuple):
     name: str
     detail: str
 
-    def shareable(self) -> "Remark":
+    def shareable(self) -> Remark:
         """With a file's name in place of its path, for a page that may be published."""
         if self.kind == "unreadable":  # the detail begins with the path
             return self._replace(detail=self.detail[max(self.detail.find(self.name.rpartition("/")[2]), 0) :])

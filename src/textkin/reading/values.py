@@ -127,7 +127,7 @@ def _day(cell: str, day_first: bool) -> np.datetime64:
                     cell if is_iso else dateutil.parser.parse(_in_english(cell), default=_NEW_YEAR, dayfirst=day_first)
                 )
             return np.datetime64(str(written)[:10], "D")
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             if year := year_in(cell):
                 return np.datetime64(year, "D")
     return np.datetime64("NaT", "D")

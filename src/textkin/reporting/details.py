@@ -23,7 +23,7 @@ class Depth:
     draws: int
 
     @classmethod
-    def for_size(cls, texts: int) -> "Depth":
+    def for_size(cls, texts: int) -> Depth:
         return cls(10, 12, 30) if texts <= 1500 else cls(8, 6, 20) if texts <= 6000 else cls(5, 4, 10)
 
 

@@ -79,7 +79,7 @@ def _pairs(pairs: pd.DataFrame, shown: pd.DataFrame) -> Iterator[str]:
 
 
 def _passages(result: Reuse, table: pd.DataFrame, most: int) -> Iterator[str]:
-    yield from map(_passage, table["passage"], exhibits(result, table.head(most), _MOST_WORDS))
+    yield from map(_passage, table["passage"].head(most), exhibits(result, table.head(most), _MOST_WORDS), strict=True)
     yield _left_out(len(table), most)
 
 

@@ -21,7 +21,7 @@ class Eleventy(Project):
     link_fields = ("permalink",)
 
     @classmethod
-    def at(cls, root: Path) -> "Eleventy | None":
+    def at(cls, root: Path) -> Eleventy | None:
         package = root / "package.json"
         is_installed = package.is_file() and b"@11ty/eleventy" in package.read_bytes()
         files = [root / name for name in _SETTINGS if (root / name).is_file()]

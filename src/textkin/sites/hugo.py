@@ -33,7 +33,7 @@ class Hugo(Project):
     link_fields: tuple[str, ...] = ("url",)
 
     @classmethod
-    def at(cls, root: Path) -> "Hugo | None":
+    def at(cls, root: Path) -> Hugo | None:
         files = [root / f"{name}{ending}" for name in ("hugo", "config") for ending in _OF_SETTINGS]
         main = next(filter(Path.is_file, files), None)
         # Other programs have a config.toml too.

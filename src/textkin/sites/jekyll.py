@@ -23,7 +23,7 @@ class Jekyll(Project):
     link_fields = ("permalink",)
 
     @classmethod
-    def at(cls, root: Path) -> "Jekyll | None":
+    def at(cls, root: Path) -> Jekyll | None:
         file = next(filter(Path.is_file, (root / f"_config.{ending}" for ending in ("yml", "yaml", "toml"))), None)
         if not file and (not (root / "_posts").is_dir() or any(root.glob("*.md"))):
             return None

@@ -50,7 +50,7 @@ class Calendar:
         try:
             start = self.start(matter, name)
             end = next(self._moments(list(map(matter.get, self.ends))), None)
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             return UNREADABLE if self.is_strict else None
         if start and start > self.now and not self.shows_future:
             return "dated in the future"

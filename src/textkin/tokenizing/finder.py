@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -18,7 +18,7 @@ from textkin.tokenizing.tokens import Tokenizer, Tokens
 
 _PATIENCE = 2  # seconds for one word, past which a pattern has run away
 _ANY_LETTERS, _ONE_LETTER = "aqzqzq", "eqzqzq"  # in no word of any language
-Slot: TypeAlias = str | regex.Pattern  # one word of a phrase: a term, or what a term must match
+type Slot = str | regex.Pattern  # one word of a phrase: a term, or what a term must match
 
 
 class Hits(NamedTuple):

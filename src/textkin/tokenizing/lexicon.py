@@ -94,8 +94,8 @@ class Lexicon:
             forms = respelled
         is_stop_word = [lower(form, language) in self._stop_words for form in forms] if self._stop_words else []
         if self._lemmatizer:
-            lemmas = self._undressed(list(map(self._lemmatizer.lemma, printed, forms)))
-            forms = list(map(self._in_its_case, lemmas, forms))
+            lemmas = self._undressed(list(map(self._lemmatizer.lemma, printed, forms, strict=True)))
+            forms = list(map(self._in_its_case, lemmas, forms, strict=True))
             forms = forms if self.rules.keep_case else [lower(form, language) for form in forms]
         if self._stemmer:
             forms = [stem or form for stem, form in zip(self._stemmer.stemWords(forms), forms, strict=True)]
@@ -184,7 +184,7 @@ def _language(rules: Counting, setting: str) -> str:
     return code
 
 
-def _lemmatizer(rules: Counting) -> "Lemmatizer":
+def _lemmatizer(rules: Counting) -> Lemmatizer:
     from textkin.tokenizing.lemmas import Lemmatizer
 
     return Lemmatizer(_language(rules, "lemmas"))

@@ -62,7 +62,7 @@ class StringTable:
         ends = np.flatnonzero(data[:-SLACK] == 0)
         return self.number(data, np.append(0, ends + 1)[:-1], ends)
 
-    def number_table(self, other: "StringTable") -> Array:
+    def number_table(self, other: StringTable) -> Array:
         return self.number(other.bytes, other.offsets[: other.size], other.offsets[1 : other.size + 1] - 1)
 
     def text(self, first: int = 0) -> str:

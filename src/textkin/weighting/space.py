@@ -42,7 +42,7 @@ class Space:
     recipe: Recipe  # with its preset spelled out; `counts.recipe` has only what the user named
     empty: tuple[Id, ...] = ()  # the ids that were left out
     notices: tuple[str, ...] = ()
-    whole: "Space | None" = None  # the space that was fitted, if these are some of its rows or new ones
+    whole: Space | None = None  # the space that was fitted, if these are some of its rows or new ones
     is_placed: bool = False  # whether they are new ones
     may_center: bool = True
     cache: dict[object, Any] = field(default_factory=dict, init=False)  # work that later queries reuse
@@ -163,7 +163,7 @@ class Space:
         is_centered = self.encoder.scaling.weight.centers and not self.is_standardized
         return common_axis((self.whole or self).weights) if is_centered else None
 
-    def take(self, rows: Array) -> "Space":
+    def take(self, rows: Array) -> Space:
         """Some of the texts, weighted as before."""
         matrix = self.matrix[rows]
         weights = self.weights[rows] if self.encoder.projects else matrix
@@ -205,7 +205,7 @@ class Space:
             )
         return rows[numbers == number].tolist()
 
-    def apply(self, source: Texts, rules: Recipe | None = None, keep_empty: bool = False) -> "Space":
+    def apply(self, source: Texts, rules: Recipe | None = None, keep_empty: bool = False) -> Space:
         """Place new texts in this space. Nothing is learned from them, so none affects another.
 
         The source is anything that `weigh` takes, and is counted by this space's recipe unless `rules` is given.
@@ -213,7 +213,7 @@ class Space:
         counts = counted_alike(source, rules or self.counts.recipe)
         return self.encode(counts, ()) if keep_empty else self.encode(*counts.without_empty())
 
-    def encode(self, counts: Counts, empty: tuple[Id, ...] = ()) -> "Space":
+    def encode(self, counts: Counts, empty: tuple[Id, ...] = ()) -> Space:
         """As `apply`, for texts that were counted by this space's rules."""
         columns = self.columns if counts.terms is self.counts.terms else self.encoder.locate(counts)
         weights = self.encoder.weigh(counts, columns)

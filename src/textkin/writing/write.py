@@ -33,7 +33,7 @@ _OF_COUNTS: dict[str, Callable[[Counts, BinaryIO], None]] = {
 }
 
 
-def _reuse_page(result: "Reuse") -> str:
+def _reuse_page(result: Reuse) -> str:
     from textkin.reporting.reuse_page import reuse_page
 
     return reuse_page(result)

@@ -38,7 +38,7 @@ def scorers(case: Case, train: Array, rows: Array) -> tuple[list[Scorer], Array]
 
 @dataclass(frozen=True)
 class Ridge:
-    model: "Model"
+    model: Model
     by_work: bool
 
     def scores(self, rows: Array) -> Array:
@@ -135,7 +135,7 @@ class Model:
         return np.where(self._amounts > 0, (scores - self._levels.baselines) / self._levels.gains, -np.inf)
 
     @cached_property
-    def _levels(self) -> "_Levels":
+    def _levels(self) -> _Levels:
         """Ridge gives a candidate with more passages higher and wider scores. Others' held-out works show how much."""
         weights = (1 - self._targets) * self._sizes[:, None]
         weights /= np.maximum(weights.sum(axis=0), 1)

@@ -31,7 +31,7 @@ class View:
     counts: Counts | None  # kept if the user's own settings select the terms
 
     @classmethod
-    def of(cls, counts: Counts) -> "View":
+    def of(cls, counts: Counts) -> View:
         matrix = sparse.csr_array(counts.matrix)
         if counts.is_table or is_selective(counts.recipe):
             columns, kept = np.arange(len(counts.terms)), counts

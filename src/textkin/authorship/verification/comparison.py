@@ -40,11 +40,11 @@ class Measures:
     known_words: Array  # in those works
     words: Array  # of the text
 
-    def at(self, *index: Array) -> "Measures":
+    def at(self, *index: Array) -> Measures:
         return Measures(*(getattr(self, each.name)[index] for each in fields(self)))
 
     @classmethod
-    def joined(cls, parts: list["Measures"]) -> "Measures":
+    def joined(cls, parts: list[Measures]) -> Measures:
         return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
 
 
@@ -148,7 +148,7 @@ class Comparison:
         self._own_distance = self._with_the_others(_Spread.of(to_the_rest, is_own))
         self._own_cosine = self._with_the_others(_Spread.of(self._own_likeness(*normalized)[:, None], is_own))
 
-    def _with_the_others(self, own: "_Spread") -> "_Spread":
+    def _with_the_others(self, own: _Spread) -> _Spread:
         """Few works say little of how consistent an author is, so the other authors' consistency counts too."""
         pairs = np.maximum(self.works - 1, 0)
         has_two = (pairs > 0) & self._is_imposter
@@ -217,7 +217,7 @@ class _Spread(NamedTuple):
     deviation: Array
 
     @classmethod
-    def of(cls, values: Array, is_counted: Array) -> "_Spread":
+    def of(cls, values: Array, is_counted: Array) -> _Spread:
         """For each column."""
         count = np.maximum(is_counted.sum(axis=0), 1)
         mean = (values * is_counted).sum(axis=0) / count

@@ -26,13 +26,13 @@ class Evidence:
     doubts: list[Doubt]
 
     @classmethod
-    def of(cls, measures: Measures, calibration: Calibration) -> "Evidence":
+    def of(cls, measures: Measures, calibration: Calibration) -> Evidence:
         ratios = calibration.log10_ratios(measures)
         doubts = [*doubts_of(measures), beyond_own_works(measures, ratios)]
         return cls(measures, ratios, *calibration.bounds(measures.imposters), doubts)
 
     @classmethod
-    def joined(cls, parts: list["Evidence"], places: list[Array]) -> "Evidence":
+    def joined(cls, parts: list[Evidence], places: list[Array]) -> Evidence:
         """Each part's texts go to their places."""
         numbers = (
             np.concatenate([getattr(part, name) for part in parts]) for name in ("unbounded", "lowest", "highest")
@@ -45,13 +45,13 @@ class Evidence:
         whole = cls(Measures.joined([part.measures for part in parts]), unbounded, lowest, highest, doubts)
         return whole.at(np.argsort(np.concatenate(places)))
 
-    def at(self, *index: Array) -> "Evidence":
+    def at(self, *index: Array) -> Evidence:
         doubts = [doubt._replace(applies=doubt.applies[index]) for doubt in self.doubts]
         return Evidence(
             self.measures.at(*index), self.unbounded[index], self.lowest[index], self.highest[index], doubts
         )
 
-    def doubting(self, doubts: list[Doubt], last: bool = False) -> "Evidence":
+    def doubting(self, doubts: list[Doubt], last: bool = False) -> Evidence:
         """Of several doubts about one text, the first is told."""
         shaped = [doubt._replace(applies=np.broadcast_to(doubt.applies, self.unbounded.shape)) for doubt in doubts]
         return replace(self, doubts=[*self.doubts, *shaped] if last else [*shaped, *self.doubts])

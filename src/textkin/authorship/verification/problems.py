@@ -63,7 +63,7 @@ class Docket:
             raise TextkinError("Every problem has an empty text. Check that the files hold words.")
         return [each for each in problems if each.name not in empty]
 
-    def courts(self) -> list["Court"]:
+    def courts(self) -> list[Court]:
         """One for each language of the problems."""
         every = np.array(sorted({row for each in self.problems for row in each.known}))
         style = Style(self._tokens, self._recipe, every, np.zeros(len(every), int))

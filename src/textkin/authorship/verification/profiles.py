@@ -26,7 +26,7 @@ class Samples(NamedTuple):
     squares: Array  # each sample's with itself
     noise: Array  # the part of that square that is chance, as its passages show
 
-    def take(self, rows: Array) -> "Samples":
+    def take(self, rows: Array) -> Samples:
         return Samples(*(part[rows] for part in self))
 
 

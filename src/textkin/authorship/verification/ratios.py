@@ -81,7 +81,7 @@ class Trials:
     is_genuine: Array  # whether the candidate wrote it
     texts: Array  # the trials of one text share a number, and together count as one
 
-    def take(self, rows: Array) -> "Trials":
+    def take(self, rows: Array) -> Trials:
         return Trials(self.measures.at(rows), self.is_genuine[rows], self.texts[rows])
 
     def count(self, is_genuine: bool) -> int:

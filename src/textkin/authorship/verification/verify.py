@@ -165,7 +165,7 @@ def _verify_case(case: Case, candidate: str, iterations: int | None, ran: Method
             summary=f"general imposters by {ran.summary}, and likelihood ratios",
         ).seeded()
     ran = ran.then(
-        f"We set {plural(own, 'known work')} by {candidate} against {plural(theirs, 'work')} by "
+        f"We set {plural(int(own), 'known work')} by {candidate} against {plural(int(theirs), 'work')} by "
         f"{plural(imposters, 'imposter')}{unnamed}.",
         *weighing.described(),
         summary=ran.summary or "likelihood ratios of style",

@@ -47,7 +47,7 @@ class Allowance:
     members: int = MOST_MEMBERS
 
     @classmethod
-    def of(cls, file: File) -> "Allowance":
+    def of(cls, file: File) -> Allowance:
         return cls(file.path, max(LARGEST_RATIO * file.size, SIZE_FLOOR))
 
     def spend(self, size: int) -> None:

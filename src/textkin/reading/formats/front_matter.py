@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from typing import Any, TypeAlias
+from typing import Any
 
 import yaml
 
@@ -11,7 +11,7 @@ from textkin.core.errors import TextkinError
 from textkin.core.wording import option
 from textkin.reading.tags import TAG_COLUMNS, tags_in
 
-Matter: TypeAlias = dict[str, Any]
+type Matter = dict[str, Any]
 LONGEST_FRONT_MATTER = 2**17
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)(\w*)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _NEVER_CLOSED = re.compile(r"\s*(?:---|\+\+\+)\w*[ \t]*\n\s*\w+ ?[:=]")

@@ -39,7 +39,7 @@ def read_json(file: File, reading: Reading) -> Table:
         ) from None
     except TextkinError:
         raise
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise TextkinError(
             f"{file.path} nests too deeply, or has an endless number. Give a list of flat records."
         ) from None

@@ -96,7 +96,7 @@ def _header(message: Message, name: str) -> str:
         return b"".join(part for part, _ in decode_header(value)).decode(errors="replace")
     try:
         return " ".join(str(make_header(decode_header(value))).split())
-    except (LookupError, ValueError, email.errors.MessageError):
+    except LookupError, ValueError, email.errors.MessageError:
         return value
 
 

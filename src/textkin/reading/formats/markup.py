@@ -40,7 +40,7 @@ class Roles:
             self._table[slot % _SLOTS] = key, role
 
     @classmethod
-    def of(cls, groups: Mapping[int, str], other: int = BLOCK) -> "Roles":
+    def of(cls, groups: Mapping[int, str], other: int = BLOCK) -> Roles:
         return cls({name: role for role, names in groups.items() for name in names.split()}, other)
 
     def text(self, markup: bytes, from_the_start: bool = False) -> bytes:

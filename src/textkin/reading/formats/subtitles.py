@@ -23,7 +23,7 @@ def read_subtitles(file: File, reading: Reading) -> Content:
         text = "WEBVTT\n\n" + "\n\n".join(_cues(text))
     try:
         events = pysubs2.SSAFile.from_string(text, keep_unknown_html_tags=True).events
-    except (pysubs2.Pysubs2Error, ValueError, LookupError, TypeError, AttributeError):
+    except pysubs2.Pysubs2Error, ValueError, LookupError, TypeError, AttributeError:
         raise TextkinError(
             f"{file.path} cannot be read as subtitles. Save it anew, or give {option('skip_bad', True)}."
         ) from None
