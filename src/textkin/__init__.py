@@ -46,6 +46,7 @@ _HOMES = {
     "show": "exploring.show",
     "sweep": "authorship.sweep",
     "terms": "nearness.terms",
+    "topics": "exploring.topics.topics",
     "tree": "exploring.trees",
     "verify": "authorship.verification.verify",
     "weigh": "weighting.weigh",
@@ -84,6 +85,7 @@ if TYPE_CHECKING:
     from textkin.exploring.outliers import outliers as outliers
     from textkin.exploring.related import related as related
     from textkin.exploring.show import show as show
+    from textkin.exploring.topics.topics import topics as topics
     from textkin.exploring.trees import tree as tree
     from textkin.nearness.distances import distance_blocks as distance_blocks
     from textkin.nearness.distances import distances as distances

@@ -30,7 +30,7 @@ from textkin.reading.grid import find_name
 from textkin.reading.ids import find_row
 from textkin.reading.metadata import shared_metadata
 from textkin.weighting.given import NEEDS_FEATURES, given_space
-from textkin.weighting.weigh import without_replaced_preset
+from textkin.weighting.weigh import without_meaning, without_replaced_preset
 
 METHODS = parsers.one_of(
     ["auto", "nearest", "centroid", "svm", "shrunken"],
@@ -139,6 +139,7 @@ def _counts_and_method(source: Texts, method: str | None, settings: Unparsed) ->
     with silenced():
         if given_space(counts):
             raise TextkinError(NEEDS_FEATURES)
+    counts = without_meaning(counts, "what a text means does not show who wrote it")
     recipe = without_replaced_preset(counts.recipe)
     is_named = recipe.metric or recipe.p or recipe.weight or recipe.preset or recipe.lsa
     method = parse_as("method", METHODS, method or ("nearest" if is_named else "auto"))

@@ -47,7 +47,16 @@ def explain_chart(table: pd.DataFrame) -> Spec:
     )
 
 
+def passage_pairs_chart(table: pd.DataFrame) -> Spec:
+    top, facts = table.nlargest(_BARS, "contribution"), table.attrs
+    a, b = ([" ".join(passage.split())[:40] for passage in top[side]] for side in ("passage_a", "passage_b"))
+    names = [f"{rank}. {one}… | {other}…" for rank, (one, other) in enumerate(zip(a, b, strict=True), 1)]
+    note = f"The pairs of passages that add most to their similarity of {facts['similarity']:.4g}."
+    return titled(bars(names, top["contribution"], "contribution"), f"{facts['a']} and {facts['b']}", note)
+
+
 def neighbors_chart(table: pd.DataFrame) -> Spec:
+    table = table.dropna(subset="neighbor")
     panels = [
         bars(own["neighbor"], own["distance"], "distance", heading=f"Nearest to {id}")
         for id, own in table.groupby("document", sort=False)

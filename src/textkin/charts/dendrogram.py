@@ -40,26 +40,7 @@ def dendrogram(found: Tree) -> tuple[Spec, bool]:
             ]
 
     column = "label" if "label" in found.table else "cluster" if "cluster" in found.table else None
-    shade_of = dict(zip(found.table["document"], found.table[column or "document"], strict=True))
-    rows = []
-    for tip in tips:
-        members = [found.ids[leaf] for leaf in shape.leaves(tip)]
-        shade, count = Counter(shade_of[id] for id in members).most_common(1)[0]
-        mostly = (
-            f", {count / len(members):.0%} {shade}"
-            if column == "label" and not pd.isna(shade)
-            else f", such as {members[0]}"
-        )
-        rows.append(
-            (
-                str(members[0]),
-                str(members[0]) if len(members) == 1 else f"{len(members):,} texts{mostly}",
-                0,
-                y[tip],
-                shade,
-            )
-        )
-    leaves = pd.DataFrame(rows, columns=["id", "text", "x", "y", "shade"])
+    leaves = _tips(found, [shape.leaves(tip) for tip in tips], column).assign(x=0, y=[y[tip] for tip in tips])
     shades = leaves["shade"].astype("category").cat.rename_categories(str) if column else None
     leaves["shade"], looks = shading(shades, found.label or "cluster")
     if looks:
@@ -115,6 +96,24 @@ def dendrogram(found: Tree) -> tuple[Spec, bool]:
         "encoding": position,
         "layer": layers,
     }, children is not shape.children
+
+
+def _tips(found: Tree, branches: list[list[int]], column: str | None) -> pd.DataFrame:
+    """A line for each text, or for each folded branch."""
+    table = found.table
+    shades = table[column or "document"]
+    if column == "cluster" and "cluster_label" in table:
+        shades = shades.astype(str).str.rjust(len(str(shades.max())), "\u2007") + ": " + table["cluster_label"]
+    shade_of = dict(zip(table["document"], shades, strict=True))
+    is_folded = len(branches) < len(found.ids)
+    rows = []
+    for leaves, words in zip(branches, found.names_of(branches) if is_folded else [""] * len(branches), strict=True):
+        members = [found.ids[leaf] for leaf in leaves]
+        shade, count = Counter(shade_of[id] for id in members).most_common(1)[0]
+        text = f"{len(members):,} texts" + (f": {words}" if words else f", such as {members[0]}")
+        text += f"; {count / len(members):.0%} {shade}" if column == "label" and not pd.isna(shade) else ""
+        rows.append((str(members[0]), str(members[0]) if len(members) == 1 else text, shade))
+    return pd.DataFrame(rows, columns=["id", "text", "shade"])
 
 
 def _unfolded(shape: Hierarchy) -> list[list[int]]:

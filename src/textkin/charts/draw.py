@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from textkin.charts import bars, changes, dendrogram, dots, matrices, points, ratios, spreads, verdicts
+from textkin.charts import bars, changes, dendrogram, dots, matrices, points, ratios, spreads, topics, verdicts
 from textkin.charts.chart import Chart
 from textkin.charts.theme import CONFIG, Spec, captioned
 from textkin.core.errors import TextkinError
@@ -34,6 +34,7 @@ _OF_STUDIES: dict[str, Callable[[Any], Spec]] = {
     "map": points.map_chart,
     "network": points.network_chart,
     "reuse": dots.dot_plot,
+    "topics": topics.topics_chart,
     "tree": dendrogram.tree_chart,
     "heatmap": matrices.heatmap_chart,
 }
@@ -64,6 +65,8 @@ def chart(result: Result | pd.DataFrame) -> Chart:
 
 def _of_table(study: str, table: pd.DataFrame) -> Spec:
     draw, columns = _OF_TABLES[study]
+    if study == "explain" and "passage_a" in table:
+        draw, columns = bars.passage_pairs_chart, "contribution passage_a passage_b"
     needed = columns.split()
     if study == "rolling" and "candidate" in table:
         needed += [f"p_{name}" for name in table["candidate"].unique()]

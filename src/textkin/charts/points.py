@@ -27,7 +27,8 @@ def map_chart(found: Map) -> Spec:
         _marks(found),
     )
     title = f"{len(table):,} texts by {METHODS.get(found.method) or ' and '.join(found.axes)}"
-    return titled(spec, title, map_note(found))
+    is_named = found.method != "axes" and len(found.regions) > 0
+    return titled(spec, title, map_note(found) + " Words in bold set apart the texts around them." * is_named)
 
 
 def map_note(found: Map) -> str:
@@ -35,10 +36,12 @@ def map_note(found: Map) -> str:
 
 
 def _marks(found: Map) -> pd.DataFrame:
-    """Centroids, and the strongest loadings stretched to the size of the cloud."""
+    """Centroids, topics, and the strongest loadings stretched to the size of the cloud."""
     marks = [pd.DataFrame({"text": [], "x": [], "y": [], "kind": []})]
     if found.centroids is not None:
         marks.append(found.centroids.rename(columns={"group": "text"}).astype({"text": str}).assign(kind="centroid"))
+    if found.method != "axes" and len(found.regions):
+        marks.append(found.regions.rename(columns={"label": "text"}).assign(kind="region"))
     if found.loadings is not None:
         top = found.loadings.head(_LOADINGS)
         stretch = min(found.table[axis].abs().max() / (top[axis].abs().max() or 1e-300) for axis in "xy")
@@ -110,7 +113,7 @@ def scatter(
             "opacity": 1,
         },
     }
-    layers += [{"data": data(own), "mark": styles[kind]} for kind, own in marks.groupby("kind")]
+    layers += [{"data": data(own), "mark": styles[kind]} for kind, own in marks.groupby("kind") if kind in styles]
 
     texts, kinds = [*marks["text"], *rows["id"]], np.array([*marks["kind"], *["text"] * len(points)])
     pixels = (everything - low) / (high - low) * size
@@ -129,6 +132,8 @@ def scatter(
         ("text", {}),
         ("term", {"color": SECOND, "fontStyle": "italic"}),
         ("centroid", {"fontWeight": "bold"}),
+        ("region", {"fontWeight": "bold", "stroke": "white", "strokeWidth": 3.5, "strokeJoin": "round"}),  # a halo
+        ("region", {"fontWeight": "bold"}),
     ):
         if kind in kinds:
             mark = {"type": "text", "baseline": "middle", **lettering, **style}

@@ -27,7 +27,12 @@ def _fact(value: float | dict[str, int]) -> str:
     Stage.WEIGHTING,
     "my-site/ -o my-site/data/related.json\npublic/ -o public/related.json\nhttps://example.org/feed.xml -k 3",
     Option(["-k"], metavar="N", type=int, help="At most this many for each post. 5 if not given."),
-    Option(["--min-score"], metavar="X", type=float, help="The least score that counts as related. 0.06 if not given."),
+    Option(
+        ["--min-score"],
+        metavar="X",
+        type=float,
+        help="The least score that counts as related: 0.06, or 0.15 by meaning.",
+    ),
     Option(["--tag-weight"], metavar="X", type=float, help="The tags' share of the score, 0 to 1. 0.3 if not given."),
     Option(["--link-pattern"], metavar="PATTERN", help="Make links yourself, as in '/posts/{slug}/'."),
     default_format="json",

@@ -24,6 +24,26 @@ def by_option(required: bool) -> Option:
 
 
 @command(
+    Stage.WEIGHTING,
+    "reviews.csv -k 20 -o topics.csv\nplays/ --by year -o trends.png\nplays/ --by year --words roi,argent",
+    Option(["-k"], metavar="N", type=int, help="How many topics. Chosen from the texts, if not given."),
+    Option(["--by"], metavar="COLUMN", help="Follow the topics along this metadata column, such as a year."),
+    BINS,
+    Option(["--words"], metavar="WORD,WORD", help="Follow these words along it."),
+)
+def topics(job: Job, **options: object) -> Shown:
+    """Say what a corpus is about, and how that changes."""
+    found = job.run(tk.topics, **options)
+    sections = [found.topics.drop(columns="words")]
+    if (trend := found.trend if found.word_trend is None else found.word_trend) is not None:
+        name, value = ("topic", "share") if found.word_trend is None else ("word", "percent")
+        wide = trend.pivot_table(value, ["period", "texts"], name, sort=False).rename_axis([found.by, "texts"])
+        sections += [f"The mean {value} of each {name}:", wide.reset_index(allow_duplicates=True)]
+    footer = "Add -o topics.csv for each text's topic, or -o topics.png for the picture."
+    return Shown(found, plural(len(found.topics), "topic"), sections=sections, footer=footer)
+
+
+@command(
     Stage.MEASURING,
     "plays/ --by genre --words sang,monsieur\nnovels/ --metadata novels.csv --by 'year<1900' -o groups.png",
     by_option(required=True),
@@ -210,4 +230,4 @@ def show(job: Job, id: str) -> Shown:
     return Shown(job.run(tk.show, id=id))
 
 
-COMMANDS = [groups, outliers, map, tree, network, heatmap, dimensions, compare, keywords, kwic, show]
+COMMANDS = [topics, groups, outliers, map, tree, network, heatmap, dimensions, compare, keywords, kwic, show]

@@ -1,5 +1,9 @@
 """The commands of the main job: what is near a text, and why."""
 
+import textwrap
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 from click import Option
 
 import textkin as tk
@@ -10,6 +14,9 @@ from textkin.core.recipe import parse_as
 from textkin.core.settings import Stage
 from textkin.core.wording import plural
 from textkin.writing.formats import STREAMED_FORMATS
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _STREAMED_FROM = 4000  # texts
 
@@ -22,6 +29,7 @@ _STREAMED_FROM = 4000  # texts
     Option(["--file"], metavar="FILE", help="Start from this file."),
     Option(["--tags"], metavar="TAG,TAG", help="Start from these tags, and compare by tags."),
     Option(["-k"], metavar="N", type=int, help="How many neighbors. 10 if not given."),
+    Option(["--min-similarity"], metavar="X", type=float, help="Only those this alike. With --file, match two tables."),
     Option(["--other-texts"], is_flag=True, help="With --chunk, look among the passages of other texts alone."),
     one_of=["to", "text", "file", "tags"],
 )
@@ -32,6 +40,12 @@ def neighbors(job: Job, **options: object) -> Shown:
     table = job.run(tk.neighbors, **options)
     essential = list(table.columns).index("percentile") + 1
     footer = "The percentile is the percent of the corpus's pairs that are this close or closer."
+    if "document_text" in table:
+        first = ["document", "document_text", "neighbor", "similarity", "neighbor_text"]
+        cut = {name: table[name].str.replace(r"(?s)^(.{49}).{2,}", r"\1…", regex=True) for name in first[1::3]}
+        return Shown(
+            table, "matches", sections=[table[first].assign(**cut)], footer="--format csv has the whole texts."
+        )
     if table["document"].nunique() != 1:
         return Shown(table, "", essential, footer=footer)
     arguments = method_of(table).arguments
@@ -42,11 +56,11 @@ def neighbors(job: Job, **options: object) -> Shown:
 @command(
     Stage.MEASURING,
     "novels/ Dickens_Bleak_1853 Dickens_Oliver_1839",
-    Option(["--top"], metavar="N", type=int, default=15, help="How many terms. 0 lists all; 15 if not given."),
+    Option(["--top"], metavar="N", type=int, default=15, help="How many rows. 0 lists all; 15 if not given."),
     operands=["a", "b"],
 )
 def explain(job: Job, a: str, b: str, top: int) -> Shown:
-    """Show the terms that join two texts, and those that part them."""
+    """Show the terms or passages that join two texts, and the terms that part them."""
     top = parse_as("top", parsers.whole(0), top)
     table = job.run(tk.explain, a=a, b=b)
     facts = table.attrs
@@ -54,11 +68,28 @@ def explain(job: Job, a: str, b: str, top: int) -> Shown:
         f", similarity {facts['similarity']:.4f}" if "similarity" in facts else ""
     )
     sections = [f"{score}. A is {facts['a']}; B is {facts['b']}.", ""]
+    if "passage_a" in table:
+        shown = table.head(top or len(table))
+        sections += _pairs_of_passages(shown)
+        summed = f"These {len(shown):,} of {len(table):,} pairs of passages add {shown['contribution'].sum():.4f}."
+        if len(table) == 1:
+            summed = "The model read each text as one passage. --preset topic shows the words that they share."
+        return Shown(shown, sections=[*sections, summed], drawn=table, arguments={"top": top})
     for side in ("joins", "parts"):
         ranked = table[table[side] > 0].sort_values(side, ascending=False, kind="stable")
         caption = f"What {side} them (all terms sum to {table[side].sum():.4g}):"
         sections += [caption, ranked[["term", side, *table.columns[4:]]].head(top or len(ranked))]
     return Shown(table.head(top or len(table)), sections=sections, drawn=table, arguments={"top": top})
+
+
+def _pairs_of_passages(table: pd.DataFrame) -> Iterator[str]:
+    for pair in table.itertuples():
+        yield f"Adds {pair.contribution:.4f}, at a similarity of {pair.similarity:.2f}:"
+        for side, passage in (("A", pair.passage_a), ("B", pair.passage_b)):
+            yield from textwrap.wrap(
+                " ".join(passage.split()), 100, initial_indent=f"  {side}: ", subsequent_indent=" " * 5
+            )
+        yield ""
 
 
 @command(

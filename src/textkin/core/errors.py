@@ -24,6 +24,10 @@ class Unused(SettingError):
     """A setting that the run would not use."""
 
 
+class NoSuchColumn(SettingError):
+    """A setting names a column that the table lacks."""
+
+
 class NewerFormat(TextkinError):
     """A stored file that a later release wrote. It must not be overwritten."""
 

@@ -31,6 +31,7 @@ class _Reading(_Threads, total=False):
     metadata: FilePath | pd.DataFrame | None
     id_column: str | None
     text_column: str | Iterable[str] | None
+    vector_column: str | None
     name_pattern: str | None
     where: str | Iterable[str] | None
     skip_lines: int | None
@@ -79,6 +80,9 @@ class _WordCount(TypedDict, total=False):
 
 class _Weighting(TypedDict, total=False):
     preset: str | None
+    model: FilePath | None
+    revision: str | None
+    embed: str | None
     weight: str | None
     lsa: int | str | None
     lsa_unscaled: bool | None

@@ -10,11 +10,24 @@ from textkin.core.door import unused, why_not
 from textkin.core.inputs import Inputs, absolute, file_name
 from textkin.core.presets import Defaults
 from textkin.core.recipe import InMemory, Recipe, plain
-from textkin.core.settings import LOCAL, SETTINGS, Stage, file_named_by, names_of
+from textkin.core.settings import LOCAL, OF_A_MODEL, SETTINGS, Stage, file_named_by, names_of
 from textkin.core.version import __version__
 from textkin.core.wording import plural
 
-_IN_THE_SUMMARY = ("preset", "weight", "metric", "p", "lsa", "mfw", "metadata", "id_column", "name_pattern", "field")
+_IN_THE_SUMMARY = (
+    "preset",
+    "weight",
+    "metric",
+    "p",
+    "lsa",
+    "mfw",
+    "metadata",
+    "id_column",
+    "name_pattern",
+    "field",
+    "vector_column",
+    *OF_A_MODEL,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,6 +72,10 @@ class Method:
         """Mark some settings as not used after all, each with why."""
         used = {name: value for name, value in self.used.items() if name not in reasons}
         return replace(self, used=used, idle={**self.idle, **reasons})
+
+    def untokenized(self) -> Method:
+        """For a run that compared no counted terms."""
+        return replace(self, is_tokenized=False)
 
     def beside(self, other: Inputs) -> Method:
         """With further texts, which may have had a use for a setting that the first had not."""
@@ -134,6 +151,7 @@ class Method:
         """A notice as a page may show it."""
         typed = [value for value in self.named.values() if isinstance(value, str) and file_named_by(value)]
         paths = {*self.inputs.sources, *self.inputs.others, *self.references, *self.followed, *typed}
+        paths |= {model} if os.path.isabs(model := self.used.get("model", "")) else set()
         paths |= {os.path.expanduser(path) for path in paths}
         names = {path.rstrip("/" + os.sep): file_name(path) for path in paths if "://" not in path}
         # A glob's files lie in its folder.
@@ -155,10 +173,14 @@ class Method:
         return f"<Method: {self.caption}>"
 
 
+def _is_path(name: str, value: Any) -> bool:
+    return os.path.isabs(value) if name == "model" else SETTINGS[name].may_be_file and bool(file_named_by(value))
+
+
 def shareable(settings: Mapping[str, Any]) -> dict[str, Any]:
     """With a file's name in place of its path, and without what only this process holds."""
     return {
-        name: file_name(value) if SETTINGS[name].may_be_file and file_named_by(value) else value
+        name: file_name(value) if _is_path(name, value) else value
         for name, value in settings.items()
         if not isinstance(value, InMemory)
     }

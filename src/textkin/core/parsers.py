@@ -191,3 +191,11 @@ def file_or_frame(value: Any) -> Any:
 
 def address_or_client(value: Any) -> Any:
     return value if hasattr(value, "submit") else text(value)
+
+
+def model(value: Any) -> str:
+    """A folder's whole path, so that it is told from a name and found from anywhere."""
+    name = text(value).strip()
+    if os.path.isdir(os.path.expanduser(name)) or name.startswith((".", "~", os.sep)):
+        return os.path.abspath(os.path.expanduser(name))
+    return name.removeprefix("https://huggingface.co/").rstrip("/")

@@ -7,6 +7,7 @@ from typing import Any
 PRESETS: dict[str, dict[str, Any]] = {
     "topic": {"weight": "tfidf-balanced", "metric": "cosine"},
     "style": {"weight": "zscore-damped", "metric": "cosine", "mfw": 1000},
+    "meaning": {"weight": "tfidf-balanced", "metric": "cosine"},  # the weight is that of words, where they are embedded
     "tags": {"weight": "binary", "metric": "cosine"},
 }
 DELTA_WORDS = 500

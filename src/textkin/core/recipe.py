@@ -11,6 +11,7 @@ from textkin.core.keywords import Unparsed
 from textkin.core.presets import DELTA_WORDS, TODAY, Defaults
 from textkin.core.settings import (
     CHUNKING,
+    OF_A_MODEL,
     SETTINGS,
     Counting,
     Measuring,
@@ -82,9 +83,19 @@ class Recipe(Reading, Counting, Selecting, Weighting, Measuring, Running):
     def _replaced_by(self, changes: dict[str, Any]) -> list[str]:
         """The earlier settings that later ones take the place of."""
         replaced = ["weight", "metric", "p"] if "preset" in changes else ["p"] if "metric" in changes else []
+        if changes.get("preset", "meaning") != "meaning" or "weight" in changes:
+            replaced += OF_A_MODEL
+        elif changes.get("model", self.model) != self.model:
+            replaced.append("revision")
         if Measuring(metric=changes.get("metric")).delta and changes["metric"] != self.metric:
             # A Delta is the textbook's, which starts from relative frequencies. A table may need to be told so.
-            replaced += ["preset", "lsa", "lsa_unscaled", *([] if self.weight == "relative" else ["weight"])]
+            replaced += [
+                "preset",
+                "lsa",
+                "lsa_unscaled",
+                *OF_A_MODEL,
+                *([] if self.weight == "relative" else ["weight"]),
+            ]
         return replaced
 
     def without(self, names: Iterable[str]) -> Recipe:
@@ -102,6 +113,8 @@ class Recipe(Reading, Counting, Selecting, Weighting, Measuring, Running):
     def preset_in_force(self) -> str | None:
         if self.weight or self.delta:
             return None
+        if not self.preset and (self.vector_column or self.model or self.revision or self.embed):
+            return "meaning"
         return self.preset or {"columns": None, "tags": "tags"}.get(self.features, self.defaults.preset)
 
     def resolved(self) -> Recipe:

@@ -44,7 +44,10 @@ def recipe_text(ran: Method, path: str, table: str | None = None) -> str:
         raise TextkinError(f"These have changed since they were read: {listing(changed, 3)}. Run it again first.")
     run = _run(ran, place) | {"sources": list(map(place, ran.inputs.sources))} | ({"table": table} if table else {})
     hashes = {place(file): file_hash(file) for file in [*read, *map(whole, files.values())]}
-    return _text(ran, run, settings | {name: place(file) for name, file in files.items()}, {"sha256": hashes})
+    settings |= {name: place(file) for name, file in files.items()}
+    if os.path.isabs(model := str(ran.used.get("model"))):
+        settings["model"] = os.path.join(".", place(model))
+    return _text(ran, run, settings, {"sha256": hashes})
 
 
 def shareable_recipe_text(ran: Method) -> str:
@@ -66,7 +69,7 @@ def _run(ran: Method, place: Callable[[Any], str]) -> dict[str, Any]:
 
 
 def _text(ran: Method, run: dict[str, Any], settings: dict[str, Any], more: dict[str, Any]) -> str:
-    implied = {name: value for name, value in ran.settings.items() if name not in ran.named}
+    implied = {name: value for name, value in shareable(ran.settings).items() if name not in settings}
     sections = {"run": run} if run else {}
     sections |= {"settings": settings, "implied": implied, "versions": versions(ran.defaults), **more}
     return f"{FIRST_LINE}\n{tomli_w.dumps({'format': FORMAT, **sections})}"

@@ -75,6 +75,8 @@ class Reading(_Features):
         "The table column that holds the ids, where that is not plain.")
     text_column: str | None = _declare(parsers.names, "NAME,NAME",
         "The table column that holds the texts, where that is not plain; or several, as in title,abstract.")
+    vector_column: str | None = _declare(parsers.text, "NAME",
+        "The column, of the table or the metadata, that holds a vector of your own for each text. They are compared.")
     name_pattern: str | None = _declare(parsers.text, "PATTERN",
         "Take metadata from file names, as in '{author}_{title}_{year}'.")
     where: tuple[str, ...] = _declare(parsers.texts, "CONDITION",
@@ -174,7 +176,14 @@ class Selecting:
 @dataclass(frozen=True, eq=False)
 class Weighting:
     preset: str | None = _declare(parsers.one_of(PRESETS), "NAME",
-        "topic (the default) compares what texts are about; style, how they are written; tags, their tags.")
+        "topic (the default) compares what texts are about, by their words; meaning does so by a language model, "
+        "in any wording or language; style, how they are written; tags, their tags.")
+    model: str | None = _declare(parsers.model, "NAME_OR_FOLDER",
+        "The model for meaning: its name at Hugging Face, or a folder.")
+    revision: str | None = _declare(parsers.text, "COMMIT",
+        "That model's revision. Recipes and indexes keep the one that was used.")
+    embed: str | None = _declare(parsers.one_of(["passages", "words"]), "UNIT",
+        "What the model reads: passages, or each distinct word once, which is the default for a shelf of books.")
     weight: str | None = _declare(parsers.one_of(WEIGHTS), "NAME",
         f"In place of a preset: {', '.join(WEIGHTS)}.")
     lsa: int | str | None = _declare(parsers.dimensions, "N|auto",
@@ -213,6 +222,7 @@ SETTINGS = {
     if each.metadata and (each.name, stage) != ("features", Stage.READING)
 }
 LOCAL = ("threads", "scheduler")  # these change no result, and are never saved
+OF_A_MODEL = ("model", "revision", "embed")
 CHUNKING = ("chunk", "drop_remainder")
 
 

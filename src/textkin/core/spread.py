@@ -9,17 +9,17 @@ import numpy as np
 from textkin.core.arrays import Array
 from textkin.core.blocks import map_blocks
 from textkin.core.cluster import Cluster
-from textkin.core.recipe import Recipe
+from textkin.core.settings import Running
 
 
 def spread[Shared, Block, Result](
-    function: Callable[[Shared, Block], Result], shared: Shared, blocks: Sequence[Block], label: str, recipe: Recipe
+    function: Callable[[Shared, Block], Result], shared: Shared, blocks: Sequence[Block], label: str, running: Running
 ) -> list[Result]:
     """The results in the blocks' order. Each worker of a cluster gets `shared` once."""
-    if recipe.scheduler is None:
-        return map_blocks(partial(function, shared), blocks, label, recipe.threads)
+    if running.scheduler is None:
+        return map_blocks(partial(function, shared), blocks, label, running.threads)
     tasks = [(0, number + 1) for number in range(len(blocks))]
-    results = dict(Cluster(recipe.scheduler).run(function, [shared, *blocks], tasks, label))
+    results = dict(Cluster(running.scheduler).run(function, [shared, *blocks], tasks, label))
     return [results[task] for task in tasks]
 
 

@@ -19,6 +19,7 @@ from textkin.core.recipe import Recipe
 from textkin.core.results import labelled
 from textkin.core.settings import Stage
 from textkin.core.wording import listing, plural
+from textkin.counting.vectors import Vectors
 from textkin.reading.corpus import Corpus, describe
 from textkin.reading.where import matching
 
@@ -39,6 +40,7 @@ class Counts:
     whole: Counts | None = None  # if terms were selected, the counts of all: frequencies are shares of those
     origin: Callable[[], Corpus] | None = None  # gives the texts again
     notices: tuple[str, ...] = ()
+    vectors: Vectors | None = None
     cache: dict[str, Any] = field(default_factory=dict, init=False)
 
     @property
@@ -99,8 +101,9 @@ class Counts:
     def take(self, rows: Array) -> Counts:
         capitals = None if self.capitals is None else self.capitals[rows]
         whole = None if self.whole is None else self.whole.take(rows)
+        metadata, vectors = self.metadata.iloc[rows], self.vectors and self.vectors.take(rows)
         return replace(
-            self, matrix=self.matrix[rows], capitals=capitals, metadata=self.metadata.iloc[rows], whole=whole
+            self, matrix=self.matrix[rows], capitals=capitals, metadata=metadata, whole=whole, vectors=vectors
         )
 
     def without_empty(self) -> tuple[Counts, tuple[Id, ...]]:

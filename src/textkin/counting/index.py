@@ -13,16 +13,20 @@ from textkin.core.errors import NewerFormat, TextkinError
 from textkin.core.keywords import FilePath, Keywords
 from textkin.core.method import Method
 from textkin.core.notices import notice, noticed
+from textkin.core.recipe import Recipe
 from textkin.core.recipe_file import versions
 from textkin.core.settings import Stage
 from textkin.core.wording import plural
 from textkin.counting.count import Texts, Weighed, announced, count_corpus, counted, counts_of
 from textkin.counting.counts import Counts
+from textkin.counting.embed import with_vectors
 from textkin.counting.index_file import IndexFile
 from textkin.counting.protect import protect
 from textkin.counting.stack import stack
 from textkin.counting.stored import counts_in, index_path, open_index, restore, write_index
 from textkin.counting.wordlists import with_lists_inside
+from textkin.embedding.embedder import Embedder
+from textkin.embedding.hub import DEFAULT_MODEL, is_folder
 from textkin.reading.corpus import Corpus
 from textkin.reading.documents import fingerprints
 from textkin.reading.files import one_file
@@ -62,6 +66,8 @@ def index(source: Texts, path: FilePath, **settings: Unpack[Keywords]) -> Counts
             prints = fingerprints(corpus.documents, corpus.recipe.threads)
             old = _reusable(path, corpus)
         counts = announced(count_corpus(corpus) if old is None or prints is None else _updated(old, corpus, prints))
+    if counts.recipe.preset_in_force == "meaning":
+        counts = with_vectors(counts)
     write_index(counts, path, prints)
     return replace(counts, notices=noticed())
 
@@ -146,5 +152,19 @@ def _updated(file: IndexFile, corpus: Corpus, prints: Array) -> Counts:
         f"Counted {plural(len(changed), 'new or changed text')}, kept {is_kept.sum():,}, "
         f"dropped {len(texts['ids']) - (before >= 0).sum():,}."
     )
-    both = stack([replace(part, metadata=part.metadata[[]]) for part in parts]).take(np.argsort(owners, kind="stable"))
-    return counts_of(corpus, both.terms, both.matrix, both.capitals, np.bincount(owners))
+    order = np.argsort(owners, kind="stable")
+    both = stack([replace(part, metadata=part.metadata[[]]) for part in parts]).take(order)
+    counts = counts_of(corpus, both.terms, both.matrix, both.capitals, np.bincount(owners))
+    if old.vectors is None or not _has_the_model(counts.recipe, old):
+        return counts
+    earlier = np.append(rows, np.full(len(order) - len(rows), -1))[order]
+    return replace(counts, vectors=old.vectors.take(earlier))
+
+
+def _has_the_model(recipe: Recipe, old: Counts) -> bool:
+    """Whether the recipe asks for the model that made these vectors."""
+    if not (before := old.vectors and old.vectors.embedder) or recipe.preset_in_force != "meaning":
+        return False
+    name = recipe.model or (DEFAULT_MODEL if old.recipe.model else before.name)
+    revision = recipe.revision or (None if is_folder(name) or name != before.name else before.revision)
+    return recipe.embed == old.recipe.embed and Embedder.named(name, revision) == before

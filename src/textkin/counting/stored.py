@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,9 @@ from textkin.core.wording import command, listing, option
 from textkin.counting.counts import Counts
 from textkin.counting.index_file import IndexFile, write_parts
 from textkin.counting.tags import as_tags, wants_tags
+from textkin.counting.vectors import Vectors
 from textkin.counting.wordlists import with_lists_inside
+from textkin.embedding.embedder import Embedder
 from textkin.reading.corpus import Corpus
 from textkin.reading.documents import Document, fingerprints, remarks_on
 from textkin.reading.files import Source, one_file
@@ -52,6 +54,9 @@ def write_index(counts: Counts, path: str, prints: Array | None = None) -> None:
     parts = {"terms.json": counts.terms, "metadata.json": _as_json(counts.metadata), **_arrays("counts", counts.matrix)}
     if counts.capitals is not None:
         parts["capitals.npy"] = narrowed(counts.capitals.data)
+    if vectors := counts.vectors:
+        made = {"embedder": vectors.embedder and asdict(vectors.embedder), "words": vectors.words}
+        parts |= {"vectors.npy": np.ascontiguousarray(vectors.matrix), "vectors.json": made}
     folder, sources, notices = os.path.dirname(os.path.realpath(path)), [], []
     with silenced():
         corpus = counts.corpus
@@ -111,13 +116,20 @@ def counts_in(file: IndexFile) -> Counts:
         capitals = (
             sparse.csr_array((file.array("capitals.npy"), *parts[1:]), matrix.shape) if "capitals.npy" in file else None
         )
-        origin = None
+        origin, vectors = None, _vectors_in(file, len(metadata)) if "vectors.npy" in file else None
         if sources := _paths(file, "sources"):
             origin = _Origin(file.path, sources, recipe, file.content("texts.json"), file.array("fingerprints.npy"))
     except (ValueError, KeyError, TypeError) as error:
         raise file.damaged(error) from None
     inputs = Inputs([file.path], [file.path], references_of(file))
-    return Counts(matrix, terms, metadata, recipe, capitals, inputs, origin=origin)
+    return Counts(matrix, terms, metadata, recipe, capitals, inputs, origin=origin, vectors=vectors)
+
+
+def _vectors_in(file: IndexFile, texts: int) -> Vectors:
+    matrix, made = file.array("vectors.npy"), file.json("vectors.json")
+    if matrix.ndim != 2 or len(matrix) != (texts if made["words"] is None else len(made["words"])):
+        raise ValueError("its vectors do not agree with its texts")
+    return Vectors(matrix, made["embedder"] and Embedder(**made["embedder"]), made["words"])
 
 
 def references_of(file: IndexFile) -> list[str]:

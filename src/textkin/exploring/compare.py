@@ -112,7 +112,8 @@ def compare(
     query, within = None if to is None or len(queries) > 1 else base.ids[queries[0]], reach(base, k)
     ran = ran.then(
         f"Rankings were compared for {plural(len(queries), 'text')}. A neighbor's survival is the share of "
-        f"{plural(draws, 'draw')} of half the terms in which it stayed among the {within} nearest."
+        f"{plural(draws, 'draw')} of half the {'terms' if base.has_terms else 'terms or dimensions'} "
+        f"in which it stayed among the {within} nearest."
     ).seeded()
     return Comparison(ran, pd.DataFrame(rows), square, pd.concat(lists, ignore_index=True), query, within)
 

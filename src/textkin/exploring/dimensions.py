@@ -16,7 +16,7 @@ from textkin.core.results import labelled
 from textkin.core.settings import Stage
 from textkin.counting.count import Texts
 from textkin.weighting.encoders import LsaEncoder
-from textkin.weighting.weigh import space_of
+from textkin.weighting.weigh import space_of, space_of_terms
 
 
 @door(Stage.WEIGHTING)
@@ -32,7 +32,7 @@ def dimensions(source: Texts, *, top: int = 10, **settings: Unpack[Keywords]) ->
         [1, 1, 1, 2, 2, 2]
     """
     top = parse_as("top", parsers.whole(0), top)
-    space = space_of(source, settings)
+    space = space_of_terms(source, settings, "dimensions")
     ran = space.weighed
     if not space.encoder.projects:
         space = space_of(space, {"lsa": "auto"})

@@ -85,10 +85,10 @@ def recorded_bins(bins: Series | None) -> str | list[float] | None:
     return bins if bins is None or isinstance(bins, str) else edges_of(bins)
 
 
-def labelled_rows(labels: Labels, ids: pd.Index) -> Array:
+def labelled_rows(labels: Labels, ids: pd.Index, left_out: str = "Left out") -> Array:
     """The rows that have a label. The others are named in a notice."""
     if len(missing := ids[labels.codes < 0]):
-        notice(f"Left out {plural(len(missing), 'text')} with no {labels.title}: {listing(missing)}.")
+        notice(f"{left_out} {plural(len(missing), 'text')} with no {labels.title}: {listing(missing)}.")
     return np.flatnonzero(labels.codes >= 0)
 
 

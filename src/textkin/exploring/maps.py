@@ -1,6 +1,7 @@
 """`map`: every text as a point in a plane."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Unpack
 
 import numpy as np
@@ -23,6 +24,7 @@ from textkin.counting import wordlists
 from textkin.counting.count import Texts
 from textkin.exploring.labels import labels_of, recorded_bins
 from textkin.exploring.projections import LANDMARKS, WHOLE_MDS_UP_TO, mds_points, pca_points, tsne_points
+from textkin.exploring.topics.regions import regions
 from textkin.measuring.percentile import sampled_pairs
 from textkin.reading import where
 from textkin.reading.grid import find_name
@@ -43,6 +45,13 @@ class Map(Study):
     loadings: pd.DataFrame | None = None
     centroids: pd.DataFrame | None = None
     _shades: pd.Series | None = None  # each text's value of `color`
+    _space: Space | None = None
+
+    @cached_property
+    def regions(self) -> pd.DataFrame:
+        """Where the chart names each topic. A map of few texts names the texts alone."""
+        assert self._space is not None
+        return regions(self._space, self.table[["x", "y"]].to_numpy())
 
 
 @door(Stage.MEASURING)
@@ -110,7 +119,8 @@ def map(
     uses_distances = chosen in ("mds", "tsne")
     ran = ran.then(f"The map places them by {by}{'' if uses_distances else '; the distances only judge it'}.")
     ran = ran.seeded() if chosen == "tsne" else ran
-    return Map(ran, pd.concat([table, facts], axis=1), chosen, axes, kept, explained, color, loadings, centers, shades)
+    table = pd.concat([table, facts], axis=1)
+    return Map(ran, table, chosen, axes, kept, explained, color, loadings, centers, shades, space)
 
 
 def shades_of(metadata: pd.DataFrame, color: str, bins: Series | None = None) -> pd.Series:

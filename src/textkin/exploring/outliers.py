@@ -27,7 +27,7 @@ from textkin.measuring.measure import Measure
 from textkin.measuring.pairs import all_pairs
 from textkin.nearness.nearest import NOBODY, nearest_rows
 from textkin.weighting.space import Space
-from textkin.weighting.weigh import space_of
+from textkin.weighting.weigh import space_of, with_words, word_space
 
 NEIGHBORS, WORDS = 5, 5
 PLOTTED_GROUPS = 6  # with more, each group is plotted against one centroid alone
@@ -86,7 +86,7 @@ def outliers(
         space, labels = _for_one_centroid(space), Labels("", ["all"], np.zeros(len(space), int))
     else:
         space, labels = labelled_space(space, by, bins)
-    ran = space.ran.finished(
+    ran = with_words(space, space.ran).finished(
         "outliers", by=by, bins=recorded_bins(bins), centroid=centroid, among=among, sort=sort, top=top
     )
     measure, names, ids = space.measure, np.array(labels.names, object), space.metadata.index
@@ -101,8 +101,11 @@ def outliers(
     if by is not None:
         table["nearest_centroid"] = names[distances[rows].argmin(axis=1)]
         table |= {"neighbors_elsewhere": elsewhere[rows], "neighbors_group": usual[rows]}
-    centroids = means(space.weights, labels)
-    words = [_more_and_less(space, measure, row, dense_row(centroids, targets[row]), own[row]) for row in rows]
+    worded = space if space.has_terms else replace(word_space(space), may_center=space.may_center)
+    centroids, measure = means(worded.weights, labels), worded.measure
+    words = [_more_and_less(worded, measure, row, dense_row(centroids, targets[row]), own[row]) for row in rows]
+    if not space.has_terms:
+        ran = ran.then("The words that a text has more or less of are those of the topic preset, and not its vector's.")
     table |= {"more": [more for more, _ in words], "less": [less for _, less in words]}
     frame = pd.DataFrame(distances, ids, labels.names)
     boxes = _boxes(frame, labels, None if centroid is None else labels.code(centroid))

@@ -13,7 +13,7 @@ from textkin.core.wording import option
 from textkin.exploring import tsne
 from textkin.measuring.pairs import all_pairs
 from textkin.measuring.search import nearest
-from textkin.weighting.encoders import GivenDistances, LsaEncoder
+from textkin.weighting.encoders import GivenDistances, Projection
 from textkin.weighting.space import Space
 
 WHOLE_MDS_UP_TO, LANDMARKS = 20_000, 2000  # texts
@@ -58,8 +58,8 @@ def _leading_two(squares: Array, seed: int) -> tuple[Array, Array]:
     return np.where(values > 1e-12 * values[0], values, 0), vectors
 
 
-def pca_points(space: Space) -> tuple[Array, Array, pd.DataFrame]:
-    """The points, each axis's share of the variance, and the terms' loadings."""
+def pca_points(space: Space) -> tuple[Array, Array, pd.DataFrame | None]:
+    """The points, each axis's share of the variance, and the loadings of the terms, if there are any."""
     matrix, encoder = space.matrix, space.encoder
     values, right_vectors = singular_vectors(matrix, 2, space.recipe.seed, space.recipe.threads, center=True)
     directions, squares = np.zeros((matrix.shape[1], 2)), np.zeros(2)
@@ -67,10 +67,13 @@ def pca_points(space: Space) -> tuple[Array, Array, pd.DataFrame]:
     means = np.asarray(matrix.mean(axis=0)).ravel()
     total = arrays.row_squares(matrix).sum() - len(space) * means @ means
     points = matrix @ directions - means @ directions
-    of_terms = encoder.reduction.loadings @ directions if isinstance(encoder, LsaEncoder) else directions
+    shares = squares / (total if total > 0 else 1)
+    if not space.has_terms:
+        return points, shares, None
+    of_terms = encoder.loadings @ directions if isinstance(encoder, Projection) else directions
     strongest = np.argsort(-np.linalg.norm(of_terms, axis=1), kind="stable")
     loadings = {"term": encoder.term_index[strongest], "x": of_terms[strongest, 0], "y": of_terms[strongest, 1]}
-    return points, squares / (total if total > 0 else 1), pd.DataFrame(loadings)
+    return points, shares, pd.DataFrame(loadings)
 
 
 def tsne_points(space: Space) -> Array:

@@ -20,7 +20,7 @@ from textkin.counting.counts import Counts
 from textkin.counting.selection import select
 from textkin.weighting.given import NEEDS_FEATURES, given_space, space_of_result
 from textkin.weighting.space import Space
-from textkin.weighting.weigh import fit, space_of, without_replaced_preset
+from textkin.weighting.weigh import fit, space_of, without_meaning, without_replaced_preset
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,7 @@ def spaces(source: Texts, mfw: Series | None, culling: Series | None, settings: 
         if given_space(counts):
             raise TextkinError(NEEDS_FEATURES)
     counts = replace(counts, recipe=without_replaced_preset(counts.recipe))
+    counts = without_meaning(counts, "a range varies the words that are compared")
     counts = without_word_count(counts) if len(sizes) > 1 else counts
     series = _spaces(counts, [*sizes] or [counts.recipe.mfw], [*levels] or [counts.recipe.min_df])
     first = next(series)

@@ -20,11 +20,12 @@ from textkin.core.languages import LANGUAGES
 from textkin.core.notices import notice, silenced
 from textkin.core.recipe import Recipe, parse_as
 from textkin.core.results import labelled
-from textkin.core.settings import CHUNKING, Measuring, Reading, Stage
+from textkin.core.settings import CHUNKING, OF_A_MODEL, Measuring, Reading, Stage
 from textkin.core.weights import WEIGHTS
 from textkin.core.wording import listing, option
 from textkin.counting.count import Texts, corpus_of, count_corpus, counted
 from textkin.counting.counts import Counts
+from textkin.counting.embed import with_vectors
 from textkin.counting.tags import count_tags
 from textkin.counting.wordlists import likely_function_words
 from textkin.measuring.measure import bind
@@ -39,13 +40,16 @@ from textkin.reading.tags import tag_sets
 from textkin.sites.gather import Site, published, read_posts
 from textkin.sites.languages import languages_of
 from textkin.sites.links import checked, harmless, link_by
+from textkin.weighting.meaning import pinned
 from textkin.weighting.weigh import fit
 
 SHOWN_WORDS = 5
 COLUMNS = ["document", "rank", "neighbor", "score", "title", "link", "words", "tags"]
 _NOT_FOR_POSTS = dict.fromkeys(
-    ["features", *CHUNKING, "preset", "lsa", "lsa_unscaled"], "related compares whole posts by their words and tags"
+    ["features", *CHUNKING, "preset", "lsa", "lsa_unscaled", "vector_column", *OF_A_MODEL],
+    "related compares whole posts by their words or their meaning, and their tags",
 )
+LEAST_SCORE, LEAST_SCORE_BY_MEANING = 0.06, 0.15
 # A post's row, the rank, the other's row, the score, and the words and tags that they share.
 type _Match = tuple[int, int, int, float, list[str], list[str]]
 
@@ -73,7 +77,7 @@ def related(
     source: Texts,
     *,
     k: int = 5,
-    min_score: float = 0.06,
+    min_score: float | None = None,
     tag_weight: float = 0.3,
     link_pattern: str | None = None,
     **settings: Unpack[Keywords],
@@ -86,7 +90,7 @@ def related(
     Args:
         source: A Hugo, Jekyll or Eleventy project; a built site or its sitemap; or anything else that `read` takes.
         k: At most this many for each post.
-        min_score: The least score that counts as related.
+        min_score: The least score that counts as related. If not given, 0.06, and 0.15 under the meaning preset.
         tag_weight: The tags' share of the score, from 0 to 1.
         link_pattern: The link of a post that has none of its own. If not given, a project's template makes the links,
             and other posts get "/{slug}/".
@@ -97,30 +101,39 @@ def related(
         [['rye', '/spelt/'], ['spelt', '/rye/']]
     """
     k = parse_as("k", parsers.whole(1), k)
-    min_score = parse_as("min_score", parsers.share, min_score)
+    min_score = None if min_score is None else parse_as("min_score", parsers.share, min_score)
     tag_weight = parse_as("tag_weight", parsers.share, tag_weight)
     link_pattern = None if link_pattern is None else checked(link_pattern)
     site = Site(has_own_keys=link_pattern is None)
     corpus, texts = _published_posts(source, settings, site)
-    recipe = corpus.recipe.without([*_NOT_FOR_POSTS, "metric", "p"])
-    ran = corpus.ran.using(recipe, Stage.COUNTING, Stage.SELECTING, Stage.WEIGHTING).without(_NOT_FOR_POSTS)
+    is_by_meaning = corpus.recipe.preset_in_force == "meaning"
+    of_meaning = ("preset", "vector_column", *OF_A_MODEL) if is_by_meaning else ()
+    idle = {name: why for name, why in _NOT_FOR_POSTS.items() if name not in of_meaning}
+    recipe = corpus.recipe.without([*idle, "metric", "p"])
+    if min_score is None:
+        min_score = LEAST_SCORE_BY_MEANING if is_by_meaning else LEAST_SCORE
+    ran = corpus.ran.using(recipe, Stage.COUNTING, Stage.SELECTING, Stage.WEIGHTING).without(idle)
     ran = ran.finished("related", k=k, min_score=min_score, tag_weight=tag_weight, link_pattern=link_pattern)
-    recipe = replace(recipe, weight=recipe.weight or "tfidf-shared")
     ids, metadata = corpus.ids, corpus.metadata
     titles, links = _first_of(metadata, "title"), _links(corpus, site, link_pattern)
     titled = [Document(id, f"{title}\n{text}", Reading()) for id, title, text in zip(ids, titles, texts, strict=True)]
     counts = count_corpus(replace(corpus, recipe=recipe, documents=titled))
+    if is_by_meaning:
+        counts = with_vectors(counts)
+        assert counts.vectors is not None
+        ran = replace(ran, used={**pinned(counts.vectors), **ran.used})
+    of_words = replace(counts, recipe=replace(recipe, weight=recipe.weight or "tfidf-shared"))
     languages = np.array(languages_of(counts, _first_of(metadata, "lang", "language")))
     by_id = np.array(sorted(range(len(ids)), key=ids.__getitem__))  # which settles ties
     found: list[_Match] = []
     common: list[str] = []
     for language in dict.fromkeys(languages.tolist()):
         rows = by_id[languages[by_id] == language]
-        words, left_out = _word_vectors(counts.take(rows), language)
+        words, left_out = _word_vectors(of_words.take(rows), language)
         common += filter(None, [left_out])
-        found += _matches(
-            rows, words, _tag_vectors(metadata.iloc[rows], recipe), recipe, links, k, min_score, tag_weight
-        )
+        content = _vectors(counts.take(rows))[0] if is_by_meaning else words.matrix
+        tags = _tag_vectors(metadata.iloc[rows], recipe)
+        found += _matches(rows, content, words, tags, recipe, links, k, min_score, tag_weight)
     table = pd.DataFrame(
         [
             (ids[post], rank, ids[other], score, titles[other] or ids[other], links[other], words, tags)
@@ -134,9 +147,11 @@ def related(
     left_out = f", but for numbers and the common words of {listing(dict.fromkeys(common))}" if common else ""
     ran = ran.then(
         *_of_source(site),
-        f"Words were those of title and text{left_out}, weighted as {WEIGHTS[str(recipe.weight)].description}.",
-        f"Two posts in one language scored {1 - tag_weight:g} × the cosine of their words + {tag_weight:g} × that of "
-        f"their tags.",
+        f"Words were those of title and text{left_out}, "
+        f"weighted as {WEIGHTS[str(of_words.recipe.weight)].description}.",
+        *(_of_meaning(counts) if is_by_meaning else ()),
+        f"Two posts in one language scored {1 - tag_weight:g} × the cosine of their "
+        f"{'vectors' if is_by_meaning else 'words'} + {tag_weight:g} × that of their tags.",
     )
     return labelled(table, ran, posts=ids)
 
@@ -171,6 +186,11 @@ def _published_posts(source: Texts, settings: Unparsed, site: Site) -> tuple[Cor
     return corpus, [texts[id].decode() for id in corpus.ids]
 
 
+def _of_meaning(counts: Counts) -> tuple[str, ...]:
+    with silenced():
+        return "The words are only shown.", *fit(counts).weighed.steps
+
+
 def _of_source(site: Site) -> list[str]:
     if site.is_built:
         return ["The posts were the main parts of a built site's pages, without lists, redirects and noindex pages."]
@@ -201,6 +221,7 @@ def _links(corpus: Corpus, site: Site, pattern: str | None) -> list[str | None]:
 
 def _matches(
     rows: Array,
+    content: Matrix,
     words: _Vectors,
     tags: _Vectors,
     recipe: Recipe,
@@ -211,7 +232,7 @@ def _matches(
 ) -> list[_Match]:
     """The best for each of these posts, among themselves."""
     # The cosine of these rows is the weighted mean of the two cosines; a post without tags goes by its words.
-    blend = sparse.hstack([words.matrix * np.sqrt(1 - tag_weight), tags.matrix * np.sqrt(tag_weight)], "csr")
+    blend = sparse.hstack([content * np.sqrt(1 - tag_weight), tags.matrix * np.sqrt(tag_weight)], "csr")
     if len(rows) < 2 or not blend.nnz:
         return []
     measure = bind(arrays.unit_rows(blend), Measuring("cosine"), recipe.running)
@@ -267,4 +288,5 @@ def _vectors(counts: Counts) -> tuple[Matrix, list[str]]:
     with silenced():
         space = fit(counts)
     placing = sparse.csr_array((np.ones(len(filled)), (filled, np.arange(len(filled)))), (len(counts), len(filled)))
-    return placing @ arrays.unit_rows(sparse.csr_array(space.matrix)), space.terms
+    rows = space.directions() if space.recipe.preset == "meaning" else arrays.unit_rows(space.matrix)
+    return placing @ sparse.csr_array(rows), space.terms

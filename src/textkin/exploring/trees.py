@@ -24,16 +24,18 @@ from textkin.counting.count import Texts
 from textkin.exploring.hierarchy import Hierarchy, consensus
 from textkin.exploring.labels import Labels, confusion_table, labels_of
 from textkin.exploring.ranges import spaces
+from textkin.exploring.topics.naming import can_name, distinctive_words, label_of
 from textkin.measuring.pairs import all_pairs
 from textkin.weighting.encoders import GivenDistances
 from textkin.weighting.space import Space
+from textkin.weighting.weigh import with_words
 
 LINKAGES = parsers.one_of(["ward", "ward-stylo", "average", "complete"], {"ward.D": "ward-stylo", "ward.D2": "ward"})
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tree(Study):
-    table: pd.DataFrame  # the documents in the tree's order, with their label and cluster
+    table: pd.DataFrame  # the documents in the tree's order, with their label, their cluster and its words
     newick: str
     method: str
     trees: int  # how many the consensus is of; 1 for a plain tree
@@ -43,6 +45,16 @@ class Tree(Study):
     linkage: Array | None  # in SciPy's form, over the documents in the order of `ids`
     ids: list[Any]
     _hierarchy: Hierarchy
+    _space: Space
+
+    def names_of(self, branches: list[list[int]]) -> list[str]:
+        """For each list of places in `ids`, its distinctive words. Empty where there are none."""
+        if not can_name(self._space):
+            return [""] * len(branches)
+        groups = np.full(len(self.ids), -1)
+        for number, leaves in enumerate(branches):
+            groups[self._space.by_id[leaves]] = number
+        return [", ".join(words) for words in distinctive_words(self._space, groups)]
 
 
 @door(Stage.MEASURING)
@@ -83,7 +95,7 @@ def tree(
         unused("strength", why=f"without a range of {option('mfw')} or {option('culling')} there is no consensus")
         strength = None
     method = parse_as("linkage", LINKAGES, linkage or ("ward" if count == 1 else "ward-stylo"))
-    ran = series.ran.finished(
+    ran = with_words(space, series.ran).finished(
         "tree", linkage=linkage, strength=strength, clusters=clusters, kmeans=kmeans, label=label, **series.arguments
     )
     ran = ran.then(f"They were clustered by {method} linkage.")
@@ -114,6 +126,10 @@ def tree(
     if merges is not None and (clusters is not None or labels or kmeans):
         found = _flat(space, merges, clusters or (labels and len(labels.names)) or 0, kmeans)
         table["cluster"] = 1 + pd.Index(pd.unique(found[leaves])).get_indexer(found)
+        if can_name(space):
+            groups = table["cluster"].to_numpy() - 1
+            named = distinctive_words(space, groups[order.argsort()])
+            table["cluster_label"] = [label_of(named[group]) for group in groups]
         made = "k-means on the weights made" if kmeans else "The tree was cut into"
         ran = ran.then(f"{made} {plural(table['cluster'].max(), 'cluster')}.")
         ran = ran.seeded() if kmeans else ran
@@ -121,7 +137,7 @@ def tree(
             agreement, confusion = _agreement(labels, table["cluster"].to_numpy() - 1)
     title = labels.title if labels else None
     table = table.iloc[leaves].reset_index(drop=True)
-    return Tree(ran, table, shape.newick(ids), method, count, title, agreement, confusion, merges, ids, shape)
+    return Tree(ran, table, shape.newick(ids), method, count, title, agreement, confusion, merges, ids, shape, space)
 
 
 def distances_by_id(space: Space) -> Array:

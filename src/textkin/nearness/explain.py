@@ -1,4 +1,4 @@
-"""`explain`: a score split into the terms behind it."""
+"""`explain`: a score split into the terms or passages behind it."""
 
 from typing import Unpack
 
@@ -16,6 +16,8 @@ from textkin.core.settings import Stage
 from textkin.counting.count import Texts
 from textkin.measuring.contributions import joins_and_parts
 from textkin.measuring.measure import Measure
+from textkin.nearness.passage_pairs import by_passages, require_passages
+from textkin.weighting.meaning import VectorEncoder
 from textkin.weighting.space import Space
 from textkin.weighting.weigh import space_of
 
@@ -27,11 +29,13 @@ def explain(source: Texts, a: Id, b: Id, top: int = 0, **settings: Unpack[Keywor
     Contributions sum to the similarity for cosine and its relatives, and to the distance for the rest.
     `joins` and `parts` give both sides, and one of them is the contribution. The score is in `.attrs`.
 
+    Under the meaning preset a row is a pair of passages, with its own `similarity` and its place in each text.
+
     Args:
         source: A Space, or anything that `weigh` takes.
         a: The id of one text.
         b: The id of the other.
-        top: How many terms. 0 lists all.
+        top: How many rows. 0 lists all.
 
     Example:
         >>> table = tk.explain("examples/letters", "storm", "wreck")
@@ -45,10 +49,14 @@ def explain(source: Texts, a: Id, b: Id, top: int = 0, **settings: Unpack[Keywor
     ran = space.ran.finished("explain", a=str(first), b=str(second), top=top)
     measure = space.measure
     distance = measure.pairs(measure.rows, measure.rows, rows[:1], rows[1:])
-    table = _by_term(space, measure, rows, float(distance[0]))
     facts = {"a": first, "b": second, "distance": float(distance[0])}
     if (similarity := measure.similarity(distance)) is not None:
         facts["similarity"] = float(similarity[0])
+    if isinstance(space.encoder, VectorEncoder):
+        require_passages(space.encoder, space)
+        table = by_passages(space.encoder, space, rows, facts["similarity"])
+    else:
+        table = _by_term(space, measure, rows, float(distance[0]))
     return labelled(table.head(top) if top else table, ran, **facts)
 
 

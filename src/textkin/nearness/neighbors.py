@@ -1,6 +1,7 @@
 """`neighbors`: which texts are nearest to a text, a file or a typed query."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Unpack
 
@@ -13,7 +14,7 @@ from textkin.core.door import door, unused
 from textkin.core.errors import TextkinError
 from textkin.core.inputs import Inputs
 from textkin.core.keywords import Ids, Keywords
-from textkin.core.notices import notice
+from textkin.core.notices import notice, silenced
 from textkin.core.recipe import parse_as
 from textkin.core.results import labelled
 from textkin.core.settings import CHUNKING, Stage
@@ -24,6 +25,7 @@ from textkin.counting.selection import unknown_terms
 from textkin.counting.tags import count_tags
 from textkin.measuring.measure import Measure
 from textkin.measuring.percentile import percentiles
+from textkin.nearness.join import as_join
 from textkin.nearness.nearest import NOBODY, Found, Side, first_of, nearest_rows, search
 from textkin.nearness.queries import Queries, place
 from textkin.reading.files import recorded
@@ -33,6 +35,7 @@ from textkin.weighting.space import Space
 from textkin.weighting.weigh import space_of
 
 DEFAULT_K = 10
+_ROUNDING = 1e-9
 
 
 @door(Stage.MEASURING, one_of=("to", "text", "file", "tags"))
@@ -44,6 +47,7 @@ def neighbors(
     file: Texts | None = None,
     tags: str | Iterable[str] | None = None,
     k: int | None = None,
+    min_similarity: float | None = None,
     other_texts: bool = False,
     **settings: Unpack[Keywords],
 ) -> pd.DataFrame:
@@ -58,6 +62,8 @@ def neighbors(
         file: New texts to start from: anything that `read` takes, such as a path or an array of new rows.
         tags: Tags to start from. Texts are then compared by their tags.
         k: How many neighbors. 10 if not given.
+        min_similarity: List only neighbors this alike, from 0 to 1. With `file`, the result is a match of two tables:
+            it shows both texts, and a text that nothing fits has a row with no neighbor.
         other_texts: With `chunk`, keep a passage from finding those of its own text.
 
     Example:
@@ -67,11 +73,14 @@ def neighbors(
     if sum(query is not None for query in (to, text, file, tags)) > 1:
         raise TextkinError(f"Give one query: {option('to')}, {option('text')}, {option('file')} or {option('tags')}.")
     wanted = DEFAULT_K if k is None else parse_as("k", parsers.whole(1), k)
+    least = None if min_similarity is None else parse_as("min_similarity", parsers.share, min_similarity)
     if tags is not None:
         if settings.setdefault("features", "tags") != "tags":
             unused("features", why=f"{option('tags')} compares by tags")
         settings["features"], tags = "tags", tags_in(tags)
     space = space_of(source, settings, takes_distances=True)
+    if least is not None and space.measure.similarity(np.zeros(1)) is None:
+        raise TextkinError(f"{space.ran.metric} gives no similarity for {option('min_similarity')}. Use a cosine.")
     new = _new_texts(space, text, file, tags)
     if other_texts and (new is not None or not space.recipe.chunk):
         unused("other_texts", why=f"it is for the corpus's own passages, cut by {option('chunk')}")
@@ -85,17 +94,43 @@ def neighbors(
         file=recorded(file),
         tags=tags,
         k=k and wanted,
+        min_similarity=least,
         other_texts=other_texts,
     )
-    found = _nearest_to(space, queries, wanted) if queries else nearest_rows(space, wanted, rows, other_texts)
+    # Below the least similarity, a short list or a tie is no news.
+    with nullcontext() if least is None else silenced():
+        if queries:
+            found = _nearest_to(space, queries, wanted + (least is not None), needs_terms=least is None)
+        else:
+            found = nearest_rows(space, wanted + (least is not None), rows, other_texts)
+    if least is not None:
+        found = _alike_enough(found, space.measure, least, wanted, ids)
     if k is not None and wanted > found.rows.shape[1]:
         listed = plural(found.rows.shape[1], "neighbor")
         notice(f"{option('k', wanted)} asks for more than there is. Showing all {listed}.")
     table = _table(space, queries.measure if queries else space.measure, ids, found)
     among = " among the passages of other texts" if other_texts else ""
+    among += "" if least is None else f", at a similarity of {least:g} or more,"
+    if least is not None and file is not None and new is not None:
+        table = as_join(table, new, space.counts)
+    elif least is not None and len(alone := ids[found.rows[:, 0] == NOBODY]):
+        notice(f"No neighbor is that alike for {plural(len(alone), 'text')}: {listing(alone)}.")
     return labelled(
         table, ran.then(f"Up to {plural(found.rows.shape[1], 'neighbor')} of each were found{among} by exact search.")
     )
+
+
+def _alike_enough(found: Found, measure: Measure, least: float, k: int, ids: pd.Index) -> Found:
+    """The first k, from a search for one more, which shows whether further ones would do too."""
+    similarities = measure.similarity(np.where(found.rows == NOBODY, 1, found.distances))
+    assert similarities is not None
+    rows = np.where(similarities >= least - _ROUNDING, found.rows, NOBODY)
+    if rows.shape[1] > k and len(more := ids[rows[:, k] != NOBODY]):
+        notice(
+            f"More than {k:,} are that alike for {plural(len(more), 'text')}: {listing(more)}. "
+            f"{option('k')} lists more."
+        )
+    return Found(rows[:, :k], found.distances[:, :k])
 
 
 def _new_texts(
@@ -115,15 +150,16 @@ def _new_texts(
         raise TextkinError(f"A table of numbers cannot be searched by text. Name a row with {option('to')}.")
     else:  # a typed query has no title to skip
         new = counted_alike({"query": text} if isinstance(text, str) else text, rules.without(["skip_lines"]))
-    if unknown := [term for term, is_new in zip(new.terms, unknown_terms(new, space.counts), strict=True) if is_new]:
+    unknown = [term for term, is_new in zip(new.terms, unknown_terms(new, space.counts), strict=True) if is_new]
+    if unknown and space.recipe.preset != "meaning":
         noun = "term" if tags is None else "tag"
         notice(f"No text has {plural(len(unknown), noun)} of the query: {listing(unknown)}.")
     return replace(new, inputs=Inputs(idle=space.counts.inputs.idle))  # nothing was read
 
 
-def _nearest_to(space: Space, queries: Queries, k: int) -> Found:
+def _nearest_to(space: Space, queries: Queries, k: int, needs_terms: bool) -> Found:
     is_by_tags = space.recipe.features == "tags"
-    if not queries.is_compared.any() and not is_by_tags:
+    if needs_terms and not queries.is_compared.any() and not is_by_tags:
         raise TextkinError(
             f"No word of {listing(queries.ids)} is among the {plural(len(space.encoder.terms), 'term')} compared. "
             "Try other words, or keep more terms."

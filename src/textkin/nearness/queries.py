@@ -35,7 +35,7 @@ def place(space: Space, counts: Counts) -> Queries:
     encoder, ran = space.encoder, space.ran.beside(counts.inputs)
     known = encoder.locate(counts)
     columns, is_compared = known, np.ones(len(counts), bool)
-    if (lengths := counts.token_counts) is not None:
+    if (lengths := counts.token_counts) is not None and space.recipe.preset != "meaning":
         is_compared = gathered(counts.matrix, known).sum(axis=1) > 0
         unknown = unknown_terms(counts, space.counts)
         if len(foreign := counts.metadata.index[counts.matrix @ unknown > lengths / 2]):
@@ -46,7 +46,7 @@ def place(space: Space, counts: Counts) -> Queries:
             columns = np.append(known, unknown_columns(counts, unknown, space.recipe.selecting))
     if len(columns) > len(known):
         ran = ran.then("Terms that only a new text has counted against its likeness.")
-    matrix = encoder.project(encoder.weigh(counts, columns))
+    matrix = encoder.place(counts, encoder.weigh(counts, columns))
     measure = space.measure.ready_for(matrix)
     presence = gathered(counts.matrix, known) if encoder.needs_shared_term else None
     return Queries(counts.metadata.index, measure.place(matrix), presence, is_compared, measure, ran)

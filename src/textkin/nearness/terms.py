@@ -16,7 +16,7 @@ from textkin.core.settings import Stage
 from textkin.counting.count import Texts
 from textkin.weighting.encoders import LsaEncoder
 from textkin.weighting.space import Space
-from textkin.weighting.weigh import space_of
+from textkin.weighting.weigh import space_of_terms
 
 
 @door(Stage.WEIGHTING)
@@ -36,7 +36,7 @@ def terms(source: Texts, of: Ids | None = None, top: int = 20, **settings: Unpac
         'trees'
     """
     top = parse_as("top", parsers.whole(0), top)
-    space = space_of(source, settings)
+    space = space_of_terms(source, settings, "terms")
     if isinstance(space.encoder, LsaEncoder):
         space = replace(space, encoder=space.encoder.inner)
     rows = np.zeros(0, int) if of is None else space.rows(of)

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from textkin.core.errors import TextkinError, extra
-from textkin.core.wording import suggestion
+from textkin.core.errors import NoSuchColumn, TextkinError, extra
+from textkin.core.wording import option, suggestion
 from textkin.reading.remarks import Note
 from textkin.reading.values import is_number
 
@@ -59,9 +59,10 @@ class Table:
     def texts(self, position: int) -> list[str]:
         return [cell if type(cell) is str else cell_text(cell) for cell in self.column(position).tolist()]
 
-    def position(self, name: str, flag: str) -> int:
+    def position(self, name: str, setting: str) -> int:
         if (found := find_name(name, self.names)) is None:
-            raise TextkinError(f"{self.origin} has no column {name!r} for {flag}. {suggestion(name, self.names)}")
+            advice = suggestion(name, self.names)
+            raise NoSuchColumn(f"{self.origin} has no column {name!r} for {option(setting)}. {advice}", setting)
         return self.names.index(found)
 
     def noting(self, kind: str, detail: str) -> Table:

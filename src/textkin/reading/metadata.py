@@ -68,7 +68,7 @@ def columns_of(table: Table, left_out: Collection[int]) -> pd.DataFrame:
 def join(table: Table, index: pd.Index, id_column: str | None) -> tuple[pd.DataFrame, list[str], list[str]]:
     """The table's rows in the documents' order, the ids that have no row, and the keys that have no text."""
     ids = [str(each) for each in index.tolist()]
-    position = table.position(id_column, option("id_column")) if id_column else _id_position(table, ids)
+    position = table.position(id_column, "id_column") if id_column else _id_position(table, ids)
     keys = table.texts(position)
     if table.header_line and table.names[position] in ids and table.names[position] not in keys:
         raise TextkinError(

@@ -28,7 +28,7 @@ def numbers_of(table: Table, id_column: str | None) -> tuple[Rows, Array, list[s
     others = len(table.names) - len(vector_columns(table))
     has_vectors, table = others < len(table.names), spread_vectors(table)
     is_numeric = numeric_columns(table)
-    key = table.position(id_column, option("id_column")) if id_column else _id_position(table, is_numeric)
+    key = table.position(id_column, "id_column") if id_column else _id_position(table, is_numeric)
     if key is not None and not id_column and find_name(table.names[key], ("id", "document", "")) is None:
         table = table.noting("id column", f"the ids are taken from the column {table.names[key]!r}")
     # Beside vectors, a number such as a year is a fact about the row, and would swamp them.

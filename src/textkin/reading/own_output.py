@@ -10,7 +10,7 @@ from textkin.reading.rows import TEXT_NAMES
 TABLE_HEADING = "textkin {command}: "
 COMMANDS = """
     attribute changepoints check compare count dimensions distances duplicates evaluate explain groups heatmap index
-    keywords kwic map neighbors network outliers related report reuse rolling show sweep terms tree verify
+    keywords kwic map neighbors network outliers related report reuse rolling show sweep terms topics tree verify
 """.split()  # noqa: SIM905
 # The first columns of each kind of result.
 _HEADERS = [
@@ -24,11 +24,16 @@ _HEADERS = [
         "rank term weight count",
         "document term count",
         "term contribution joins parts",
+        "contribution similarity passage_a passage_b",
         "document position left match right",
         "term score log_ratio p_value",
         "document group distance",
         "document group similarity relation",
         "document other share other_share",
+        "document topic label share",
+        "topic label size stability",
+        "topic label period share",
+        "word period percent texts",
         "document x y",
         "finding document detail",
         "Source Target Weight Type",

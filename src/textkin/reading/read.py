@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from textkin.core.door import door
-from textkin.core.errors import TextkinError
+from textkin.core.errors import NoSuchColumn, TextkinError
 from textkin.core.inputs import Inputs
 from textkin.core.keywords import FilePath, Keywords, Unparsed
 from textkin.core.notices import carry, noticed, silenced
@@ -68,8 +68,19 @@ def read_alike(source: Readable, recipe: Recipe, with_metadata: bool = False) ->
         with silenced(), suppress(TextkinError):
             return read_by(source, replace(recipe, where=()))
     left_out = ["metadata", "where", "name_pattern", *(["id_column"] if recipe.metadata is not None else [])]
-    corpus = read_by(source, recipe.without(left_out))
+    corpus = _with_own_columns(source, recipe.without(left_out))
     return replace(corpus, inputs=replace(corpus.inputs, idle={**corpus.inputs.idle, **dict.fromkeys(left_out, "")}))
+
+
+def _with_own_columns(source: Readable, recipe: Recipe) -> Corpus:
+    """A second table need not name its columns as the first does. Where it lacks one, that is guessed as usual."""
+    while True:
+        try:
+            return read_by(source, recipe)
+        except NoSuchColumn as error:
+            if error.name not in ("id_column", "text_column") or not getattr(recipe, error.name):
+                raise
+            recipe = recipe.without([error.name])
 
 
 def read_by(source: Readable, recipe: Recipe, kind: Callable[[Recipe, Table | None], Gatherer] = Gatherer) -> Corpus:

@@ -24,15 +24,17 @@ def text_positions(table: Table, reading: Reading) -> list[int]:
     """The columns of texts, if they were named or it is plain which they are."""
     if typed := reading.text_column:
         names = [typed] if find_name(typed, table.names) is not None else [name.strip() for name in typed.split(",")]
-        return [table.position(name, option("text_column")) for name in names]
+        return [table.position(name, "text_column") for name in names]
     if own := [table.names.index(name) for name in table.text_columns if name in table.names]:
         return own
-    return [] if (position := _plain_text_position(table)) is None else [position]
+    return [] if (position := _plain_text_position(table, reading.vector_column)) is None else [position]
 
 
-def _plain_text_position(table: Table) -> int | None:
+def _plain_text_position(table: Table, vector_column: str | None) -> int | None:
     lengths = {}  # the mean length of a cell, for each column that is not numeric
     for position in range(min(len(table.names), 200)):
+        if vector_column and find_name(vector_column, [table.names[position]]):
+            continue
         sample = [cell for cell in table.column(position).iloc[:500].tolist() if isinstance(cell, str) and cell]
         are_places = sum(bool(_PATH_OR_ADDRESS.match(cell)) for cell in sample) > len(sample) / 2
         if not are_places and not all(is_number(cell) or cell in MISSING for cell in sample):
@@ -78,7 +80,7 @@ def texts_of(table: Table, reading: Reading, id_column: str | None) -> tuple[Row
         names = [table.names[position] for position in texts]
         if len(table.names) > 1 and find_name(names[0], TEXT_NAMES) is None:
             table = table.noting("text column", f"the texts are taken from {' and '.join(map(repr, names))}")
-    key = table.position(id_column, option("id_column")) if id_column else _id_position(table, texts)
+    key = table.position(id_column, "id_column") if id_column else _id_position(table, texts)
     if key is not None and not id_column and find_name(table.names[key], ("id", "document", "")) is None:
         table = table.noting("id column", f"the ids are taken from the column {table.names[key]!r}")
     used = {position for position in (*texts, key) if position is not None}

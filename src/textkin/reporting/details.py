@@ -12,6 +12,7 @@ from textkin.nearness.explain import explain_many
 from textkin.nearness.nearest import NOBODY, nearest_rows
 from textkin.nearness.stability import survival
 from textkin.weighting.space import Space
+from textkin.weighting.weigh import word_space
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,11 @@ class Depth:
 
 def details(space: Space, depth: Depth) -> list[dict[str, Any]]:
     """For each text: `terms` and `neighbors`, and `words`: the count of each term shown with it."""
-    measure, counts = space.measure, space.term_counts
     found, distances = nearest_rows(space, depth.neighbors, other_texts=True)
-    unusual = percentiles(measure, distances, space.by_id)
+    unusual = percentiles(space.measure, distances, space.by_id)
     stable = survival(space, None, found, depth.draws)
+    space = space if space.has_terms else word_space(space)
+    measure, counts = space.measure, space.term_counts
     names = np.array([str(term) for term in space.encoder.terms], object)
     shown: list[list[Array]] = [[] for _ in range(len(space))]
     texts: list[dict[str, Any]] = []

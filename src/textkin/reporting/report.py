@@ -24,7 +24,7 @@ from textkin.core.method import Method
 from textkin.core.notices import notice, noticed, silenced
 from textkin.core.recipe_file import with_saved_settings
 from textkin.core.recipe_text import shareable_recipe_text
-from textkin.core.settings import SETTINGS, Stage
+from textkin.core.settings import OF_A_MODEL, SETTINGS, Stage
 from textkin.core.wording import command, option
 from textkin.counting.count import Texts, as_counts, corpus_of
 from textkin.counting.counts import Counts
@@ -37,7 +37,7 @@ from textkin.reading.remarks import Remark
 from textkin.reporting import assemble, excerpts, sections
 from textkin.reporting.details import Depth, details
 from textkin.weighting.space import Space
-from textkin.weighting.weigh import space_of
+from textkin.weighting.weigh import space_of, with_words
 
 MOST_TEXTS = 20_000
 _AFTER_COUNTING = (Stage.SELECTING, Stage.WEIGHTING, Stage.MEASURING)
@@ -93,8 +93,11 @@ def report(
         labels_of(counts.metadata, by)  # a mistyped name is refused before the work
     spaces = _of_the_same_texts(_by_recipes(counts, recipes, settings) if recipes else _by_presets(counts))
     first = next(iter(spaces.values()))
-    case = None if label is None else build_case(counts, label, unknown, None, {}, or_unlabelled=True)
-    ran = counts.ran.using(counts.recipe, *_AFTER_COUNTING) if recipes else first.ran
+    of_style = counts
+    if counts.recipe.preset_in_force == "meaning":  # which says nothing of authors
+        of_style = replace(counts, recipe=counts.recipe.without(["preset", "vector_column", *OF_A_MODEL]))
+    case = None if label is None else build_case(of_style, label, unknown, None, {}, or_unlabelled=True)
+    ran = counts.ran.using(counts.recipe, *_AFTER_COUNTING) if recipes else with_words(first, first.ran)
     ran = ran.beside(case.counted.inputs) if case else ran
     ran = replace(ran, followed=(*ran.followed, *(absolute(os.fspath(path)) for path in recipes))).finished(
         "report",
@@ -135,6 +138,8 @@ def report(
 
 def _by_presets(counts: Counts) -> dict[str, Space]:
     recipe = counts.recipe
+    if recipe.preset_in_force == "meaning":
+        return {"meaning": space_of(counts, {})}
     if recipe.preset or recipe.weight or recipe.metric or recipe.p or recipe.features in ("columns", "tags"):
         return {(recipe.preset and recipe.preset_in_force) or "your settings": space_of(counts, {})}
     # Preferred and not named, or the page's recipe would turn `attribute` from its own method.
@@ -181,15 +186,19 @@ def _of_the_same_texts(spaces: dict[str, Space]) -> dict[str, Space]:
 
 def _view(space: Space, by: str | None, depth: Depth, of_authorship: str) -> dict[str, Any]:
     with silenced():
-        ran = space.ran.finished("")
+        ran = with_words(space, space.ran).finished("")
+    drawn = "words" if space.has_terms else "dimensions"
     views, steps = sections.corpus_views(space, by)
     how = "Most pairs of texts lie under the hump; a pair far to its left is unusually alike."
     stability = (
-        f"A neighbor's stability is the share of {depth.draws} draws of half the terms in which it stayed among the "
+        f"A neighbor's stability is the share of {depth.draws} draws of half the {drawn} "
+        f"in which it stayed among the "
         f"{reach(space, depth.neighbors)} nearest."
     )
     return views | {
         "methods": "\n\n".join(filter(None, [ran.then(*steps, stability).seeded().paragraph, of_authorship])),
+        "drawn": drawn,
+        "wordsExplain": space.has_terms,
         "recipe": shareable_recipe_text(ran),
         "spread": [sections.block("All distances", how, spreads.sampled_distances(space))],
     }

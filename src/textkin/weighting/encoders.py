@@ -56,6 +56,10 @@ class Encoder:
         """The rows in the space, from the weights of all terms or of some."""
         return weights
 
+    def place(self, counts: Counts, weights: Matrix) -> Matrix:
+        """The rows of new texts, which have these weights."""
+        return self.project(weights)
+
     def to_terms(self, direction: Array) -> Array:
         """What each term's weight adds to a row's product with this direction of the space."""
         return direction
@@ -102,19 +106,24 @@ class ColumnEncoder(Encoder):
         return self._described(method, "column", weighting)
 
 
+def dimension_names(count: int) -> list[str]:
+    return [f"dimension {number + 1}" for number in range(count)]
+
+
 @dataclass(frozen=True, eq=False)
-class LsaEncoder(Encoder):
+class Projection(Encoder):
     """Another encoder's weights, folded into a few dimensions. Known and new texts go alike, so a copy is at 0."""
 
     inner: Encoder
-    reduction: Reduction
+    loadings: Array  # terms × dimensions
+    factors: Array  # by which the dimensions are scaled
 
     needs_shared_term = False
     projects = True
 
     @property
     def names(self) -> list[Any]:
-        return [f"dimension {number + 1}" for number in range(len(self.reduction.singular_values))]
+        return dimension_names(len(self.factors))
 
     def locate(self, counts: Counts) -> Array:
         return self.inner.locate(counts)
@@ -123,10 +132,10 @@ class LsaEncoder(Encoder):
         return self.inner.weigh(counts, columns)
 
     def project(self, weights: Matrix, terms: Array | slice = slice(None)) -> Matrix:
-        return np.ascontiguousarray(weights @ self.reduction.loadings[terms] * self.reduction.factors)
+        return np.ascontiguousarray(weights @ self.loadings[terms] * self.factors)
 
     def to_terms(self, direction: Array) -> Array:
-        return self.reduction.loadings @ (direction * self.reduction.factors)
+        return self.loadings @ (direction * self.factors)
 
     def explain(self, measure: Measure, weights: Array, distance: float) -> tuple[Array, Array]:
         """A dimension is a sum over terms, so whatever it adds can be handed on to them."""
@@ -140,6 +149,11 @@ class LsaEncoder(Encoder):
         gaps = rows[0] - rows[1]
         per_gap = shares(measure, prepared[0], prepared[1], distance) * distance / np.where(gaps == 0, 1, gaps)
         return overlap(*weights), (weights[0] - weights[1]) * self.to_terms(per_gap)
+
+
+@dataclass(frozen=True, eq=False)
+class LsaEncoder(Projection):
+    reduction: Reduction
 
     def describe(self, method: Method) -> Method:
         method, dimensions = self.inner.describe(method), plural(len(self.names), "dimension")

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textkin.core.arrays import Array, Matrix, dense, dense_row, gathered
+from textkin.core.arrays import Array, Matrix, dense, dense_row, gathered, unit_rows
 from textkin.core.errors import TextkinError
 from textkin.core.keywords import FilePath, Id, Ids
 from textkin.core.method import Method
 from textkin.core.metrics import METRICS
 from textkin.core.recipe import Recipe
 from textkin.core.results import labelled
-from textkin.core.settings import Measuring, Stage
+from textkin.core.settings import OF_A_MODEL, Measuring, Stage
 from textkin.core.wording import option, plural
 from textkin.counting.count import Texts, counted_alike
 from textkin.counting.counts import Counts
@@ -25,6 +25,7 @@ from textkin.measuring.steps import TOO_FEW_FOR_AN_AXIS, common_axis
 from textkin.reading.corpus import describe
 from textkin.reading.ids import each_id, find_passage, find_row, passage_id, require_passage
 from textkin.weighting.encoders import Encoder, GivenDistances
+from textkin.weighting.meaning import VectorEncoder
 
 COMPARED_BY = "Texts were compared by "
 _ABOUT_THE_MEAN = ", leaving out the direction that all texts share"
@@ -67,6 +68,11 @@ class Space:
     def is_standardized(self) -> bool:
         return self.encoder.scaling.weight.standardize
 
+    @property
+    def has_terms(self) -> bool:
+        """False where the rows are vectors or distances, which no term explains."""
+        return not isinstance(self.encoder, VectorEncoder | GivenDistances)
+
     @cached_property
     def term_counts(self) -> Matrix:
         """The counts of the encoder's terms."""
@@ -91,6 +97,8 @@ class Space:
         method = self.counts.ran.using(self.recipe, *stages)
         if not self.recipe.lsa:
             method = method.without({"lsa_unscaled": f"without {option('lsa')} there are no dimensions"})
+        if self.recipe.preset != "meaning":
+            method = method.without(dict.fromkeys([*OF_A_MODEL, "vector_column"], "this run compares no vectors"))
         if self.empty:
             method = method.then(f"{plural(len(self.empty), 'more text')} had nothing to count.")
         method = self.encoder.describe(method)
@@ -150,6 +158,14 @@ class Space:
     def _is_centered(self) -> bool:
         is_cosine = self.recipe.metric in ("cosine", "angular")
         return self.may_center and self.encoder.scaling.weight.centers and is_cosine
+
+    def directions(self) -> Array:
+        """The rows of a dense space as unit vectors, whose products are its cosines."""
+        matrix = dense(self.matrix)
+        if self._is_centered and (axis := common_axis((self.whole or self).matrix)) is not None:
+            share = axis @ axis
+            matrix = matrix - np.outer(matrix @ axis, axis) * (1 - np.sqrt(1 - share)) / share
+        return unit_rows(matrix)
 
     def telling_weights(self, row: int) -> Array:
         """A text's weight for each term. Under the topic preset, that is what it has beyond what all texts share."""
@@ -217,7 +233,7 @@ class Space:
         """As `apply`, for texts that were counted by this space's rules."""
         columns = self.columns if counts.terms is self.counts.terms else self.encoder.locate(counts)
         weights = self.encoder.weigh(counts, columns)
-        matrix = self.encoder.project(weights)
+        matrix = self.encoder.place(counts, weights)
         return Space(
             matrix, weights, counts, columns, self.encoder, self.recipe, empty, whole=self.whole or self, is_placed=True
         )
@@ -237,4 +253,6 @@ class Space:
         return len(self.counts)
 
     def __repr__(self) -> str:
-        return f"<Space of {plural(len(self.terms), 'term')} by {self.recipe.weight}: {describe(self.metadata)}>"
+        by = "meaning" if self.recipe.preset == "meaning" else self.recipe.weight
+        columns = plural(len(self.terms), "dimension" if by == "meaning" else "term")
+        return f"<Space of {columns} by {by}: {describe(self.metadata)}>"

@@ -62,7 +62,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def transform(self, X: Iterable[str]) -> Matrix:
         check_is_fitted(self)
         counts, encoder = counted_alike(_corpus(X), self.recipe_), self.encoder_
-        return _own_copy(encoder.project(encoder.weigh(counts, encoder.locate(counts))))
+        return _own_copy(encoder.place(counts, encoder.weigh(counts, encoder.locate(counts))))
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         check_is_fitted(self)

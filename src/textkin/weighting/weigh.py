@@ -8,21 +8,26 @@ import pandas as pd
 from scipy import sparse
 
 from textkin.core.arrays import Array
-from textkin.core.door import door
+from textkin.core.door import door, unused
 from textkin.core.errors import TextkinError
 from textkin.core.keywords import Keywords, Unparsed
-from textkin.core.notices import carry, collecting, notice, noticed
+from textkin.core.method import Method
+from textkin.core.notices import carry, collecting, notice, noticed, silenced
 from textkin.core.presets import TODAY
 from textkin.core.recipe import Recipe
-from textkin.core.settings import Stage
+from textkin.core.settings import OF_A_MODEL, Stage
 from textkin.core.weights import WEIGHTS, Weight
 from textkin.core.wording import command, listing, option, plural
 from textkin.counting.count import Texts, as_counts, say_empty
 from textkin.counting.counts import Counts
+from textkin.counting.embed import with_vectors
 from textkin.counting.selection import select
+from textkin.counting.stored import index_path
+from textkin.reading.corpus import Corpus
 from textkin.weighting.encoders import ColumnEncoder, Encoder, GivenDistances, LsaEncoder
 from textkin.weighting.given import NEEDS_FEATURES, given_space, space_of_result
 from textkin.weighting.lsa import fit_reduction
+from textkin.weighting.meaning import VectorEncoder, WordVectorEncoder, pinned
 from textkin.weighting.scaling import Scaling
 from textkin.weighting.space import Space
 
@@ -88,6 +93,8 @@ def fit(counts: Counts, columns: Array | None = None) -> Space:
     """The space of these texts alone, by their own recipe. Its terms are selected unless `columns` gives them."""
     recipe = counts.recipe.resolved()
     counts, empty = counts.without_empty()
+    if recipe.preset == "meaning":
+        return replace(_by_meaning(with_vectors(counts)), empty=empty)
     columns = select(counts, recipe.selecting) if columns is None else columns
     scaling = Scaling(_weight(recipe), counts.is_table, recipe.threads)
     weights = scaling.fit(counts.matrix, columns, lambda: counts.lengths, lambda: counts.by_id)
@@ -96,8 +103,64 @@ def fit(counts: Counts, columns: Array | None = None) -> Space:
     if counts.is_table:
         encoder = ColumnEncoder(terms, scaling, counts.terms, columns, sparse.issparse(weights))
     if recipe.lsa:
-        encoder = LsaEncoder(terms, scaling, encoder, fit_reduction(weights, recipe.weighting, recipe.running))
+        reduction = fit_reduction(weights, recipe.weighting, recipe.running)
+        encoder = LsaEncoder(terms, scaling, encoder, reduction.loadings, reduction.factors, reduction)
     return Space(encoder.project(weights), weights, counts, columns, encoder, recipe, empty)
+
+
+def _by_meaning(counts: Counts) -> Space:
+    vectors = counts.vectors
+    assert vectors is not None
+    recipe = replace(counts.recipe.resolved(), **pinned(vectors))
+    if counts.recipe.revision:  # which may be a branch or a tag, and those move
+        counts = replace(counts, recipe=replace(counts.recipe, revision=recipe.revision))
+    if vectors.words is None or vectors.embedder is None:
+        whole = VectorEncoder.of(vectors)
+        matrix = vectors.matrix.astype(np.float64)
+        return Space(matrix, matrix, counts, whole.locate(counts), whole, recipe)
+    words = _by_words(counts)
+    encoder = WordVectorEncoder.of(words.encoder, vectors.matrix, vectors.embedder)
+    return replace(words, matrix=encoder.project(words.weights), counts=counts, encoder=encoder, recipe=recipe)
+
+
+def _by_words(counts: Counts) -> Space:
+    recipe = replace(counts.recipe.up_to(Stage.SELECTING), weight=TODAY.presets["meaning"]["weight"])
+    return fit(replace(counts, recipe=recipe, vectors=None))
+
+
+def word_space(space: Space) -> Space:
+    """The same texts by their words under the topic preset, to put in words what was found in another space."""
+    if space.recipe.preset == "topic" and not space.encoder.projects:
+        return space
+    if "words" not in space.cache:
+        with silenced():
+            space.cache["words"] = _by_words(space.counts)
+    return space.cache["words"]
+
+
+def with_words(space: Space, ran: Method) -> Method:
+    """The method of a study that also draws on the `word_space`, for which the settings of words do count."""
+    if not isinstance(space.encoder, VectorEncoder):
+        return ran
+    return ran.using(space.counts.recipe, Stage.COUNTING, Stage.SELECTING).untokenized()
+
+
+def without_meaning(counts: Counts, why: str) -> Counts:
+    """For a study of terms. It refuses the meaning preset, unless that came with an index or a recipe."""
+    if counts.recipe.preset_in_force != "meaning":
+        return counts
+    named = [name for name in ("preset", "vector_column", *OF_A_MODEL) if getattr(counts.recipe, name)]
+    unused(*named, why=why)
+    return replace(counts, recipe=counts.recipe.without(named), vectors=None)
+
+
+def space_of_terms(source: Texts, settings: Unparsed, study: str) -> Space:
+    """As `space_of`, for a study of the terms themselves."""
+    before = source.counts if isinstance(source, Space) else source
+    recipe = before.recipe if isinstance(before, Counts | Corpus) else Recipe()
+    if recipe.updated(settings).preset_in_force != "meaning" and not index_path(source):
+        return space_of(source, settings)
+    return space_of(without_meaning(as_counts(source, settings), f"{study} is about the words themselves"), {})
 
 
 def _weight(recipe: Recipe) -> Weight:
@@ -116,7 +179,8 @@ def without_replaced_preset(recipe: Recipe) -> Recipe:
     if not recipe.preset or recipe.preset_in_force:
         return recipe
     meant, resolved = recipe.defaults.presets[recipe.preset], recipe.resolved()
-    if recipe.preset != "tags" and any(getattr(resolved, name) != meant[name] for name in meant.keys() - {"metric"}):
+    differs = any(getattr(resolved, name) != meant[name] for name in meant.keys() - {"metric"})
+    if recipe.preset == "meaning" or (recipe.preset != "tags" and differs):
         cause = option("weight", recipe.weight) if recipe.weight else option("metric", recipe.metric)
         notice(f"{cause} takes the place of {option('preset', recipe.preset)}, which is not used.")
     return recipe.without(["preset"])

@@ -24,7 +24,7 @@ function wordList(kind, title, [words, values], texts, chosen, how) {
   return section("h3", title, how, null, list, words.length > 0 && buttons);
 }
 
-function textPanel(text, word) {
+function textPanel(text, word, { drawn }) {
   const id = corpus.ids[text.row];
   const facts = corpus.metadata.columns.map((name, column) => [name, corpus.metadata.rows[text.row][column]]);
   if (corpus.lengths) facts.push(["words", corpus.lengths[text.row]]);
@@ -36,7 +36,7 @@ function textPanel(text, word) {
   const titles = new Map(text.neighbors.map(({ row }) => [corpus.ids[row], titleOf(row)]));
   const neighbor = (other) => link(choosing(id, other), { title: titles.get(other) }, isolated(other));
   const how = text.neighbors.length
-    ? `Closeness is a pair's place among all pairs; stability is how often a text stays among the ${corpus.reach} nearest when half the words are dropped at random.`
+    ? `Closeness is a pair's place among all pairs; stability is how often a text stays among the ${corpus.reach} nearest when half the ${drawn} are dropped at random.`
     : "None: this text shares no word with another.";
   return [
     element("h2", {}, isolated(id)),
@@ -47,14 +47,15 @@ function textPanel(text, word) {
   ];
 }
 
-function pairPanel(text, other, pair, word) {
+function pairPanel(text, other, pair, word, { drawn, wordsExplain }) {
   const [id, otherId] = [corpus.ids[text.row], corpus.ids[other.row]];
-  const summary = `Distance ${formatted(pair.distance)}: in the ${closeness(pair.percentile)} of all pairs, and among the ${corpus.reach} nearest in ${percent(pair.stability)} of ${corpus.draws} draws of half the words.`;
+  const summary = `Distance ${formatted(pair.distance)}: in the ${closeness(pair.percentile)} of all pairs, and among the ${corpus.reach} nearest in ${percent(pair.stability)} of ${corpus.draws} draws of half the ${drawn}.`;
+  const caveat = wordsExplain ? "" : " The distance is that of their vectors, which these words describe but do not add up to.";
   const lists = [["joins", "What joins them"], ["parts", "What parts them"]].map(([kind, title]) => wordList(kind, title, pair[kind], [text, other], word));
   return [
     link(choosing(id), {}, "← All its neighbors"),
     element("h2", {}, textLink(id), " and ", textLink(otherId)),
-    element("p", { class: "how" }, `${summary} A longer bar counts for more; the numbers are the word's count in each text.`),
+    element("p", { class: "how" }, `${summary}${caveat} A longer bar counts for more; the numbers are the word's count in each text.`),
     element("div", { class: "pair" }, lists),
     [pair.joins, pair.parts].some(([words]) => words.includes(word)) && passages([text, other], word),
   ];
@@ -66,6 +67,7 @@ export async function panelContent({ space, text: row, other, word }) {
     return [element("h2", {}, "Choose a text"), element("p", { class: "how" }, "Click one in any view, or search above. For example:"), element("ul", {}, starts)];
   }
   const text = await detailsOf(row, space);
+  const view = corpus.spaces[space];
   const pair = text.neighbors.find((each) => each.row === other);
-  return (pair ? pairPanel(text, await detailsOf(other, space), pair, word) : textPanel(text, word)).filter(Boolean);
+  return (pair ? pairPanel(text, await detailsOf(other, space), pair, word, view) : textPanel(text, word, view)).filter(Boolean);
 }

@@ -1,0 +1,135 @@
+"""Give Counts the vectors that the meaning preset compares. What they have already is not embedded again."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from textkin.core.arrays import Array
+from textkin.core.blocks import tracked
+from textkin.core.errors import TextkinError
+from textkin.core.notices import notice
+from textkin.core.recipe import Recipe
+from textkin.core.settings import Running
+from textkin.core.wording import command, listing, on_command_line, option, plural, suggestion
+from textkin.counting.counts import Counts
+from textkin.counting.row_texts import row_reader
+from textkin.counting.selection import select
+from textkin.counting.vectors import Vectors
+from textkin.embedding.embedder import Embedder
+from textkin.embedding.hub import DEFAULT_MODEL, is_folder
+
+MANY_WORDS, LONG_TEXT = 2_000_000, 750  # in all, and on average: above both, words are embedded and not passages
+_WORDS_A_STEP = 40_000  # a few seconds' work, which is all that a kill can lose
+_STEPS_ON_A_CLUSTER = 16  # as one
+_COST_OF_A_TEXT = 2  # words
+_MOST_UNKNOWN = 0.1  # of a text's tokens
+
+
+def with_vectors(counts: Counts) -> Counts:
+    recipe, held = counts.recipe, counts.vectors
+    if recipe.vector_column:
+        if held is None:
+            raise TextkinError(
+                f"There is no column {recipe.vector_column!r} for {option('vector_column')}. "
+                f"{suggestion(recipe.vector_column, counts.metadata.columns)}"
+            )
+        return counts
+    if recipe.features != "words":
+        raise TextkinError(
+            f"{option('preset', 'meaning')} reads texts, and not {recipe.features}. Choose another preset"
+            f"{'' if counts.is_table else ', or leave out ' + option('features')}."
+        )
+    embedder = _embedder_for(recipe, held.embedder if held else None)
+    unit = recipe.embed or (held.unit if held else _unit_for(counts))
+    held = held if held and held.unit == unit else None
+    if unit == "passages":
+        return replace(counts, vectors=Vectors(text_vectors(counts, embedder, held), embedder))
+    words = [counts.terms[column] for column in select(counts.without_empty()[0], recipe.selecting).tolist()]
+    return replace(counts, vectors=Vectors(word_vectors(words, embedder, recipe.running, held), embedder, words))
+
+
+def _unit_for(counts: Counts) -> str:
+    words = int(counts.lengths.sum())
+    if words <= MANY_WORDS or words <= LONG_TEXT * len(counts):
+        return "passages"
+    notice(
+        f"For {words / 1e6:.1f} million words, the model reads each distinct word once, and not in its sentence. "
+        f"{option('embed', 'passages')} is surer across languages, and takes a few minutes for each million."
+    )
+    return "words"
+
+
+def _embedder_for(recipe: Recipe, before: Embedder | None) -> Embedder:
+    """The vectors of two models cannot be compared. A folder may move, since it is known by its content."""
+    if before is None:
+        return Embedder.named(recipe.model or DEFAULT_MODEL, recipe.revision)
+    name = recipe.model or before.name
+    if name == before.name and recipe.revision in (None, before.revision):
+        return before
+    may_be_same = name == before.name or (is_folder(name) and is_folder(before.name))
+    if may_be_same and (named := Embedder.named(name, recipe.revision)).revision == before.revision:
+        return named
+    raise TextkinError(
+        f"These texts were embedded with {before.name} (revision {before.revision[:7]}). Leave out {option('model')} "
+        f"and {option('revision')}, or run {command('index')} on the texts with the other model."
+    )
+
+
+def text_vectors(counts: Counts, embedder: Embedder, held: Vectors | None = None) -> Array:
+    rows = np.arange(len(counts)) if held is None else np.flatnonzero(np.isnan(held.matrix[:, 0]))
+    if held and not len(rows):
+        return held.matrix
+    read = row_reader(counts, option("preset", "meaning"))
+    fresh, unknown = _in_steps(read, rows, counts.lengths[rows], embedder, counts.recipe.running)
+    if len(foreign := counts.metadata.index[rows[unknown > _MOST_UNKNOWN]]):
+        notice(
+            f"The model does not know the characters of much of {plural(len(foreign), 'text')}, so their likeness "
+            f"means little: {listing(foreign)}. Choose a {option('model')} that has their language."
+        )
+    if held is None:
+        return fresh
+    matrix = held.matrix.copy()
+    matrix[rows] = fresh
+    return matrix
+
+
+def word_vectors(words: list[str], embedder: Embedder, running: Running, held: Vectors | None = None) -> Array:
+    if held and held.words == words:
+        return held.matrix
+    before = pd.Index(held.words if held else [], object).get_indexer(pd.Index(words, object))
+    missing = np.flatnonzero(before < 0)
+    if held and not len(missing):
+        return held.matrix[before]
+    sizes = np.ones(len(missing), int)
+    fresh, unknown = _in_steps(lambda rows: [words[row] for row in rows], missing, sizes, embedder, running)
+    if unknown.mean() > _MOST_UNKNOWN:
+        notice(f"The model does not know the characters of many words. Choose a {option('model')} for their language.")
+    matrix = held.matrix[before] if held else np.empty(fresh.shape, np.float16)
+    matrix[missing] = fresh
+    return matrix
+
+
+def _in_steps(
+    read: Callable[[Array], list[str]], rows: Array, words: Array, embedder: Embedder, running: Running
+) -> tuple[Array, Array]:
+    """The rows' vectors, and the share of each that the model does not know."""
+    size = _WORDS_A_STEP * (1 if running.scheduler is None else _STEPS_ON_A_CLUSTER)
+    steps = np.split(rows, np.flatnonzero(np.diff((words + _COST_OF_A_TEXT).cumsum() // size)) + 1)
+    embedder.model  # noqa: B018  (a missing extra is said first, and a download is no part of the progress)
+    vectors, unknown = [], []
+    for step in _shown(steps):
+        embedded = embedder.embed(read(step), running)
+        vectors.append(embedded.of_texts)
+        unknown.append(embedded.unknown)
+    return np.vstack(vectors), np.concatenate(unknown)
+
+
+def _shown(steps: list[Array]) -> Iterator[Array]:
+    """This alone of the library's work may take an hour, so a notebook shows its progress too."""
+    if on_command_line.get():
+        return tracked(steps, "Embedding")
+    from tqdm import tqdm
+
+    return iter(tqdm(steps, "Embedding", leave=False, delay=10, unit="step"))

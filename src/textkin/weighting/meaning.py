@@ -1,0 +1,143 @@
+"""The encoders of the meaning preset: a model's vectors of passages or of words, and the user's own."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from textkin.core.arrays import Array, Matrix, unit_rows
+from textkin.core.blocks import slices
+from textkin.core.errors import TextkinError
+from textkin.core.inputs import file_name
+from textkin.core.method import Method
+from textkin.core.settings import CHUNKING, OF_A_MODEL, Stage, names_of
+from textkin.core.weights import Weight
+from textkin.core.wording import option
+from textkin.counting.counts import Counts
+from textkin.counting.embed import text_vectors, word_vectors
+from textkin.counting.selection import unknown_columns
+from textkin.counting.vectors import Vectors
+from textkin.embedding.embedder import PASSAGE_TOKENS, Embedder
+from textkin.embedding.hub import is_folder
+from textkin.weighting.encoders import Encoder, Projection, dimension_names
+from textkin.weighting.scaling import Scaling
+
+_WORDS_A_BLOCK = 2**14
+
+
+@dataclass(frozen=True, eq=False)
+class VectorEncoder(Encoder):
+    """A text has a vector as a whole. The `terms` are its dimensions, which say nothing to a reader."""
+
+    embedder: Embedder | None  # None for the user's own vectors
+
+    needs_shared_term = False
+
+    @classmethod
+    def of(cls, vectors: Vectors) -> VectorEncoder:
+        # A model gives any two texts much in common. What the user's own vectors share is the user's business.
+        weight = Weight("vectors", "count", centers=vectors.embedder is not None)
+        return cls(dimension_names(vectors.matrix.shape[1]), Scaling(weight, is_table=True), vectors.embedder)
+
+    def locate(self, counts: Counts) -> Array:
+        return np.full(len(self.terms), -1)
+
+    def weigh(self, counts: Counts, columns: Array) -> Matrix:
+        held = counts.vectors
+        is_fit = held is not None and held.embedder == self.embedder and held.words is None
+        if self.embedder:
+            return text_vectors(counts, self.embedder, held if is_fit else None).astype(np.float64)
+        if held is None or not is_fit:
+            raise TextkinError(
+                "The texts are compared by your own vectors, and the new ones have none. Give a table with the same "
+                f"column, or compare words with {option('preset', 'topic')}."
+            )
+        if held.matrix.shape[1] != len(self.terms):
+            raise TextkinError(
+                f"The new vectors have {held.matrix.shape[1]:,} numbers, and not {len(self.terms):,}. "
+                "Make them all with one model."
+            )
+        return held.matrix.astype(np.float64)
+
+    def describe(self, method: Method) -> Method:
+        kept = {"features", *CHUNKING, *(("tokens", "token_pattern") if "chunk" in method.used else ())}
+        of_words = [*(set(names_of(Stage.COUNTING, Stage.SELECTING)) - kept), "weight", "lsa", "lsa_unscaled"]
+        if self.embedder is None:
+            why = f"{option('vector_column')} gives the vectors"
+            method = method.without(dict.fromkeys([*of_words, *OF_A_MODEL], why)).untokenized()
+            given = f"{len(self.terms):,} given numbers, from the column {method.used['vector_column']}"
+            return method.then(f"Each text was described by {given}.", summary="given vectors")
+        method = method.without(dict.fromkeys(of_words, "the model reads the texts as they are")).untokenized()
+        return method.then(
+            f"Each text was embedded whole by {_cited(self.embedder)}. One too long for the model was cut into "
+            f"passages of at most {PASSAGE_TOKENS} tokens, whose vectors were averaged by their length.",
+            summary=f"passages embedded by {file_name(self.embedder.name)}",
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class WordVectorEncoder(Projection):
+    """A text is the sum of its words' vectors, by their weights, so that a score still splits into words."""
+
+    embedder: Embedder
+    whitening: Whitening
+
+    @classmethod
+    def of(cls, inner: Encoder, vectors: Array, embedder: Embedder) -> WordVectorEncoder:
+        whitening = Whitening.of(vectors)
+        loadings = whitening.apply(vectors)
+        return cls(inner.terms, inner.scaling, inner, loadings, np.ones(loadings.shape[1]), embedder, whitening)
+
+    def place(self, counts: Counts, weights: Matrix) -> Matrix:
+        """The words that no known text has count too: they may be of another language."""
+        known = self.locate(counts)
+        is_new = np.ones(len(counts.terms), bool)
+        is_new[known[known >= 0]] = False
+        if not len(new := unknown_columns(counts, is_new, counts.recipe.selecting)):
+            return self.project(weights)
+        weights = self.weigh(counts, np.append(known, new))
+        vectors = word_vectors([counts.terms[column] for column in new], self.embedder, counts.recipe.running)
+        return self.project(weights[:, : len(known)]) + weights[:, len(known) :] @ self.whitening.apply(vectors)
+
+    def describe(self, method: Method) -> Method:
+        method = self.inner.describe(method).without(dict.fromkeys(["lsa", "lsa_unscaled"], "the model has dimensions"))
+        return method.then(
+            f"Each distinct word was embedded alone by {_cited(self.embedder)}. These vectors were whitened, and "
+            "summed for each text by the words' weights.",
+            summary=f"words embedded one by one by {file_name(self.embedder.name)}",
+        )
+
+
+@dataclass(frozen=True)
+class Whitening:
+    """Lone words differ most in form: their ending, their script. Evening out the directions lets the sense show."""
+
+    mean: Array
+    matrix: Array
+
+    @classmethod
+    def of(cls, vectors: Array) -> Whitening:
+        mean, (words, dimensions) = vectors.mean(axis=0, dtype=np.float64), vectors.shape
+        blocks = (vectors[part] - mean for part in slices(words, _WORDS_A_BLOCK))
+        variances, directions = np.linalg.eigh(sum(block.T @ block for block in blocks) / words)
+        # Of a few words, a full whitening would leave each like no other.
+        variances += max(variances.mean() * dimensions / words, 1e-12)
+        return cls(mean, directions / np.sqrt(variances) @ directions.T)
+
+    def apply(self, vectors: Array) -> Array:
+        whitened = np.empty(vectors.shape)
+        for part in slices(len(vectors), _WORDS_A_BLOCK):
+            whitened[part] = unit_rows((vectors[part] - self.mean) @ self.matrix)
+        return whitened
+
+
+def pinned(vectors: Vectors) -> dict[str, Any]:
+    """The settings that give these vectors again."""
+    if vectors.embedder is None:
+        return {}
+    return {"model": vectors.embedder.name, "revision": vectors.embedder.revision, "embed": vectors.unit}
+
+
+def _cited(embedder: Embedder) -> str:
+    name = file_name(embedder.name) if is_folder(embedder.name) else embedder.name
+    return f"the model {name} (revision {embedder.revision[:7]})"
