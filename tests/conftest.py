@@ -33,6 +33,20 @@ def data(tmp_path_factory):
     return find
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    """No test touches the user's own cache of vectors."""
+    os.environ["TEXTKIN_CACHE"] = str(tmp_path_factory.mktemp("vectors"))
+
+
+@pytest.fixture(scope="session")
+def model():
+    """The name of a real small model."""
+    if not os.environ.get("TEXTKIN_TEST_MODELS"):
+        pytest.skip("it downloads a model; install the meaning extra, and set TEXTKIN_TEST_MODELS=1")
+    return "sentence-transformers/all-MiniLM-L6-v2"
+
+
 @pytest.fixture
 def letters():
     return ROOT / "examples" / "letters"

@@ -140,3 +140,10 @@ def test_shared_passages_and_duplicates(client, monkeypatch):
     assert len(table) == 40
     assert table.equals(tk.duplicates(texts))
     assert tasks_run(client) > before
+
+
+def test_meaning(model, client, letters, tmp_path, monkeypatch):
+    here = tk.weigh(letters, model=model).matrix
+    monkeypatch.setenv("TEXTKIN_CACHE", str(tmp_path))
+    monkeypatch.setattr("textkin.embedding.model.Model.network", None)  # only the workers can run it
+    assert (tk.weigh(letters, model=model, scheduler=client).matrix == here).all()

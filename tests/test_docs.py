@@ -17,8 +17,10 @@ CORPORA = r"earlyprint-1666|theatre-classique|lovecraft|frequency-tables|federal
     [page for page in PAGES if re.search("```(console|python)", page.read_text("utf-8"))],
     ids=lambda page: page.stem,
 )
-def test_a_page_does_what_it_shows(page, cli, data, tmp_path, monkeypatch):
+def test_a_page_does_what_it_shows(page, cli, data, tmp_path, monkeypatch, request):
     text = page.read_text("utf-8")
+    if re.search(r"^\$ .*--preset meaning", text, re.MULTILINE):
+        request.getfixturevalue("model")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     for name in set(re.findall(rf"textkin \w+ ({CORPORA})", text)):
         (tmp_path / name).symlink_to(data(name))
@@ -43,3 +45,19 @@ def test_the_reference_is_current():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_notebook_runs(model, data, tmp_path):
+    import nbclient
+    import nbformat
+
+    (tmp_path / "banking77").symlink_to(data("banking77"))
+    notebook = nbformat.read(ROOT / "docs" / "tutorials" / "short-texts.ipynb", 4)
+    check = """
+assert copies["group"].nunique() > 0 and len(distinct) < len(questions)
+assert found.table["topic"].nunique() == 12 and agreement > 0.6
+assert (hits["category"] == "lost_or_stolen_card").sum() >= 3
+assert matches["neighbor"].isna().tolist() == [False, False, True]
+"""
+    notebook.cells.append(nbformat.v4.new_code_cell(check))
+    nbclient.NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()

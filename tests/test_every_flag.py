@@ -15,6 +15,8 @@ from textkin.cli.main import program
 
 ONLY_HOW_TO_RUN_OR_PRINT = {"seed", "threads", "scheduler", "quiet", "format", "output", "save_recipe", "table"}
 
+NEED_A_MODEL = {"model", "revision", "embed"}  # test_meaning.py has these
+
 # What each command needs to run at all, after its source.
 NEEDS = {
     "explain": "Ann_0 Bob_1",
@@ -73,6 +75,7 @@ SHARED = {
     "exclude": ("texts", "", "the,of,ship,and,walks"),
     "drop_names": ("texts", "", ""),
     "preset": ("texts", "", "style"),
+    "vector_column": ("texts", "--metadata vectors.csv", "vector"),
     "weight": ("texts", "", "count"),
     "lsa": ("texts", "", "3"),
     "lsa_unscaled": ("texts", "--lsa 9", ""),
@@ -117,6 +120,7 @@ OWN = {
     "method": ("texts", "", "centroid"),
     "metrics": ("texts", "", "burrows"),
     "min_score": ("texts", "", "0.9"),
+    "min_similarity": ("texts", "", "0.2"),
     "min_size": ("texts", "", "500"),
     "min_words": ("texts", "", "195"),
     "no_passages": ("texts", "", ""),
@@ -140,6 +144,8 @@ OWN = {
     "threshold": ("texts", "", "0.97"),
     "title": ("texts", "", "Mine"),
     "to": ("texts", "", "Bob_1"),
+    "topics k": ("texts", "", "7"),
+    "topics words": ("texts", "--by author", "ship"),
     "top": ("texts", "", "2"),
     "unknown": ("texts", "", "Bob_1"),
     "width": ("texts", "", "5"),
@@ -203,6 +209,7 @@ def corpus(folder, tmp_path, monkeypatch, name):
         twice.append(f"{id},{ids[place ^ 1 if place % 4 > 1 else place]},{shelf}")
         table.append(f'{id},"{" ".join(lines)}","{" ".join(lines[:7])}",t{place % 3}')
     tables = {"facts.csv": facts, "twice.csv": twice, "table.csv": table}
+    tables["vectors.csv"] = ["id,vector", *(f"{id},{' '.join(map(str, random.normal(size=4)))}" for id in ids)]
     monkeypatch.chdir(folder(files | {name: "\n".join(rows) for name, rows in tables.items()}, "project"))
 
 
@@ -236,7 +243,7 @@ def outcome(cli, name, words):
 def test_no_flag_is_ignored(cli, corpus, name):
     ignored, without = [], {}
     for option in program.commands[name].params:
-        if not isinstance(option, click.Option) or option.name in ONLY_HOW_TO_RUN_OR_PRINT:
+        if not isinstance(option, click.Option) or option.name in ONLY_HOW_TO_RUN_OR_PRINT | NEED_A_MODEL:
             continue
         key = f"{name} {option.name}"
         if key in SPECIAL and SPECIAL[key] is None:

@@ -102,3 +102,36 @@ def test_calls_from_several_threads(letters):
     expected = tk.neighbors(letters)
     with ThreadPoolExecutor(4) as pool:
         assert all(table.equals(expected) for table in pool.map(tk.neighbors, [letters] * 8))
+
+
+CATALOG = pd.DataFrame(
+    {"name": ["red wool scarf", "blue cotton shirt", "steel frying pan", "red cotton shirt"]}, [5, 6, 7, 8]
+)
+ORDERS = pd.DataFrame({"wish": ["a steel pan for frying", "garden hose", "", "Blue cotton shirt", "red bicycle pump"]})
+
+
+def test_two_tables_are_matched():
+    joined = tk.neighbors(CATALOG, file=ORDERS, min_similarity=0.5, k=1, text_column="name")
+    assert joined["document"].tolist() == ORDERS.index.tolist()
+    assert joined["neighbor"].tolist() == [7, pd.NA, pd.NA, 6, pd.NA]
+    assert joined["document_text"].tolist() == ORDERS["wish"].tolist()
+    assert joined["neighbor_text"].dropna().tolist() == ["steel frying pan", "blue cotton shirt"]
+    assert "No match for 3 of 5 texts: 1, 2, 4." in joined.attrs["notices"]
+
+
+def test_a_match_may_find_nothing(cli, tmp_path):
+    CATALOG.to_csv(tmp_path / "a.csv", index=False)
+    ORDERS[1:2].to_csv(tmp_path / "b.csv", index=False)
+    command = ["neighbors", tmp_path / "a.csv", "--file", tmp_path / "b.csv", "--min-similarity", 0.5]
+    (row,) = cli(*command, "--format", "csv").rows
+    assert (row["document_text"], row["neighbor"], row["similarity"]) == ("garden hose", "", "")
+    assert "garden hose" in cli(*command).out
+
+
+def test_the_least_similarity_only_drops_rows(letters):
+    whole = tk.neighbors(letters, k=8)
+    assert tk.neighbors(letters, min_similarity=0.1, k=8).equals(
+        whole[whole["similarity"] >= 0.1].reset_index(drop=True)
+    )
+    with pytest.raises(tk.TextkinError, match="gives no similarity"):
+        tk.neighbors(letters, min_similarity=0.1, metric="manhattan")

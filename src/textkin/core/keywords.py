@@ -31,7 +31,6 @@ class _Reading(_Threads, total=False):
     metadata: FilePath | pd.DataFrame | None
     id_column: str | None
     text_column: str | Iterable[str] | None
-    vector_column: str | None
     name_pattern: str | None
     where: str | Iterable[str] | None
     skip_lines: int | None
@@ -104,6 +103,7 @@ class SelectingKeywords(SweepKeywords, _WordCount):
 class RangeKeywords(SweepKeywords, _Weighting, total=False):
     """`tree` and `network` have a `mfw` of their own, which may be a range."""
 
+    vector_column: str | None
     metric: str | Callable[..., float] | None
     p: float | None
 

@@ -10,7 +10,7 @@ from textkin.core.door import unused, why_not
 from textkin.core.inputs import Inputs, absolute, file_name
 from textkin.core.presets import Defaults
 from textkin.core.recipe import InMemory, Recipe, plain
-from textkin.core.settings import LOCAL, OF_A_MODEL, SETTINGS, Stage, file_named_by, names_of
+from textkin.core.settings import LOCAL, OF_MEANING, SETTINGS, Stage, file_named_by, names_of
 from textkin.core.version import __version__
 from textkin.core.wording import plural
 
@@ -26,7 +26,7 @@ _IN_THE_SUMMARY = (
     "name_pattern",
     "field",
     "vector_column",
-    *OF_A_MODEL,
+    *OF_MEANING,
 )
 
 

@@ -11,7 +11,7 @@ from textkin.core.keywords import Unparsed
 from textkin.core.presets import DELTA_WORDS, TODAY, Defaults
 from textkin.core.settings import (
     CHUNKING,
-    OF_A_MODEL,
+    OF_MEANING,
     SETTINGS,
     Counting,
     Measuring,
@@ -84,7 +84,7 @@ class Recipe(Reading, Counting, Selecting, Weighting, Measuring, Running):
         """The earlier settings that later ones take the place of."""
         replaced = ["weight", "metric", "p"] if "preset" in changes else ["p"] if "metric" in changes else []
         if changes.get("preset", "meaning") != "meaning" or "weight" in changes:
-            replaced += OF_A_MODEL
+            replaced += OF_MEANING
         elif changes.get("model", self.model) != self.model:
             replaced.append("revision")
         if Measuring(metric=changes.get("metric")).delta and changes["metric"] != self.metric:
@@ -93,7 +93,7 @@ class Recipe(Reading, Counting, Selecting, Weighting, Measuring, Running):
                 "preset",
                 "lsa",
                 "lsa_unscaled",
-                *OF_A_MODEL,
+                *OF_MEANING,
                 *([] if self.weight == "relative" else ["weight"]),
             ]
         return replaced
@@ -113,7 +113,7 @@ class Recipe(Reading, Counting, Selecting, Weighting, Measuring, Running):
     def preset_in_force(self) -> str | None:
         if self.weight or self.delta:
             return None
-        if not self.preset and (self.vector_column or self.model or self.revision or self.embed):
+        if not self.preset and any(getattr(self, name) for name in OF_MEANING):
             return "meaning"
         return self.preset or {"columns": None, "tags": "tags"}.get(self.features, self.defaults.preset)
 

@@ -16,7 +16,7 @@ from textkin.core.keywords import Unparsed
 from textkin.core.notices import notice
 from textkin.core.presets import EDITIONS, TODAY, Defaults
 from textkin.core.recipe import Recipe, parse_as
-from textkin.core.settings import OF_A_MODEL, SETTINGS
+from textkin.core.settings import OF_MEANING, SETTINGS
 from textkin.core.version import __version__
 from textkin.core.wording import listing, option, plural, suggestion
 
@@ -103,7 +103,7 @@ def _stored(path: str, document: dict[str, Any]) -> StoredRecipe:
             settings[name] = usable(value)
     if isinstance(model := settings.get("model"), str) and (model.startswith(".") or os.path.isdir(usable(model))):
         settings["model"] = os.path.abspath(usable(model))
-    pinned = {name: value for name, value in document.get("implied", {}).items() if name in OF_A_MODEL}
+    pinned = {name: value for name, value in document.get("implied", {}).items() if name in OF_MEANING}
     recipe = Recipe(followed=(path,)).updated(pinned | settings)
     if "versions" in document:
         recipe = replace(recipe, defaults=_defaults(recipe, document["versions"], document.get("implied", {})))

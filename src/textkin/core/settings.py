@@ -67,7 +67,15 @@ class _Features:
 
 
 @dataclass(frozen=True, eq=False)
-class Reading(_Features):
+class _GivenVectors:
+    """Reading needs this too, so as not to take that column for the texts."""
+
+    vector_column: str | None = _declare(parsers.text, "NAME",
+        "The column, of the table or the metadata, that holds a vector of your own for each text. They are compared.")
+
+
+@dataclass(frozen=True, eq=False)
+class Reading(_Features, _GivenVectors):
     mends_words: bool = True  # those that a line end broke in plain text; no setting: it follows the word rules
     metadata: str | pd.DataFrame | None = _declare(parsers.file_or_frame, "FILE",
         "A table of facts about the texts, joined by id.")
@@ -75,8 +83,6 @@ class Reading(_Features):
         "The table column that holds the ids, where that is not plain.")
     text_column: str | None = _declare(parsers.names, "NAME,NAME",
         "The table column that holds the texts, where that is not plain; or several, as in title,abstract.")
-    vector_column: str | None = _declare(parsers.text, "NAME",
-        "The column, of the table or the metadata, that holds a vector of your own for each text. They are compared.")
     name_pattern: str | None = _declare(parsers.text, "PATTERN",
         "Take metadata from file names, as in '{author}_{title}_{year}'.")
     where: tuple[str, ...] = _declare(parsers.texts, "CONDITION",
@@ -174,7 +180,7 @@ class Selecting:
 
 
 @dataclass(frozen=True, eq=False)
-class Weighting:
+class Weighting(_GivenVectors):
     preset: str | None = _declare(parsers.one_of(PRESETS), "NAME",
         "topic (the default) compares what texts are about, by their words; meaning does so by a language model, "
         "in any wording or language; style, how they are written; tags, their tags.")
@@ -219,10 +225,10 @@ SETTINGS = {
     each.name: Setting(stage, each.default, *each.metadata["declaration"])
     for stage, settings in zip(Stage, (Reading, Counting, Selecting, Weighting, Measuring, Running), strict=True)
     for each in dataclasses.fields(settings)
-    if each.metadata and (each.name, stage) != ("features", Stage.READING)
+    if each.metadata and (stage != Stage.READING or each.name not in ("features", "vector_column"))
 }
 LOCAL = ("threads", "scheduler")  # these change no result, and are never saved
-OF_A_MODEL = ("model", "revision", "embed")
+OF_MEANING = ("model", "revision", "embed", "vector_column")
 CHUNKING = ("chunk", "drop_remainder")
 
 

@@ -24,12 +24,10 @@ from textkin.counting.remote import count_on_cluster
 from textkin.counting.selection import is_selective, select
 from textkin.counting.stored import index_path, open_index
 from textkin.counting.tags import as_tags, count_tags, wants_tags
-from textkin.counting.vectors import given_vectors
 from textkin.counting.wordlists import stop_words, with_lists_inside, with_spelling
 from textkin.reading.batches import BATCH_BYTES, map_texts
 from textkin.reading.corpus import Corpus
 from textkin.reading.documents import Document, batches, remarks_on
-from textkin.reading.grid import find_name
 from textkin.reading.ids import passage_id
 from textkin.reading.read import Readable, as_corpus, read_alike
 from textkin.reading.remarks import announce
@@ -181,21 +179,12 @@ def count_corpus(corpus: Corpus) -> Counts:
 
 def counts_of(corpus: Corpus, terms: list[str], matrix: Matrix, capitals: Matrix, rows_per_text: Array) -> Counts:
     announce(remarks_on(corpus.documents))
-    metadata, vectors = (
-        _chunk_metadata(corpus.metadata, rows_per_text) if corpus.recipe.chunk else corpus.metadata,
-        None,
-    )
-    if (named := corpus.recipe.vector_column) and (column := find_name(named, metadata.columns)) is not None:
-        metadata, vectors = metadata.drop(columns=column), given_vectors(metadata[column])
-    return Counts(
-        matrix, terms, metadata, corpus.recipe, capitals, corpus.inputs, origin=corpus.itself, vectors=vectors
-    )
+    metadata = _chunk_metadata(corpus.metadata, rows_per_text) if corpus.recipe.chunk else corpus.metadata
+    return Counts(matrix, terms, metadata, corpus.recipe, capitals, corpus.inputs, origin=corpus.itself)
 
 
 def _check_features(corpus: Corpus) -> None:
     recipe = corpus.recipe
-    if recipe.vector_column and recipe.chunk:
-        raise TextkinError(f"A vector of yours stands for a whole text. Leave out {option('chunk')}.")
     if (corpus.values is not None) != (recipe.features == "columns"):
         held = "texts" if corpus.values is None else "numbers"
         raise TextkinError(f"The source was read as {held}, so {option('features', recipe.features)} does not fit it.")

@@ -16,9 +16,10 @@ from textkin.core.wording import command, listing, on_command_line, option, plur
 from textkin.counting.counts import Counts
 from textkin.counting.row_texts import row_reader
 from textkin.counting.selection import select
-from textkin.counting.vectors import Vectors
+from textkin.counting.vectors import Vectors, given_vectors
 from textkin.embedding.embedder import Embedder
 from textkin.embedding.hub import DEFAULT_MODEL, is_folder
+from textkin.reading.grid import find_name
 
 MANY_WORDS, LONG_TEXT = 2_000_000, 750  # in all, and on average: above both, words are embedded and not passages
 _WORDS_A_STEP = 40_000  # a few seconds' work, which is all that a kill can lose
@@ -28,14 +29,9 @@ _MOST_UNKNOWN = 0.1  # of a text's tokens
 
 
 def with_vectors(counts: Counts) -> Counts:
-    recipe, held = counts.recipe, counts.vectors
+    recipe, held = counts.recipe, counts.vectors if counts.vectors and counts.vectors.embedder else None
     if recipe.vector_column:
-        if held is None:
-            raise TextkinError(
-                f"There is no column {recipe.vector_column!r} for {option('vector_column')}. "
-                f"{suggestion(recipe.vector_column, counts.metadata.columns)}"
-            )
-        return counts
+        return with_given_vectors(counts, recipe.vector_column)
     if recipe.features != "words":
         raise TextkinError(
             f"{option('preset', 'meaning')} reads texts, and not {recipe.features}. Choose another preset"
@@ -48,6 +44,22 @@ def with_vectors(counts: Counts) -> Counts:
         return replace(counts, vectors=Vectors(text_vectors(counts, embedder, held), embedder))
     words = [counts.terms[column] for column in select(counts.without_empty()[0], recipe.selecting).tolist()]
     return replace(counts, vectors=Vectors(word_vectors(words, embedder, recipe.running, held), embedder, words))
+
+
+def with_given_vectors(counts: Counts, name: str) -> Counts:
+    """They leave the metadata, which results show."""
+    if counts.recipe.chunk:
+        raise TextkinError(
+            f"A vector of {option('vector_column')} stands for a whole text. Leave out {option('chunk')}."
+        )
+    if (column := find_name(name, counts.metadata.columns)) is not None:
+        vectors = given_vectors(counts.metadata[column])
+        return replace(counts, metadata=counts.metadata.drop(columns=column), vectors=vectors)
+    if counts.vectors and find_name(name, [counts.vectors.column or ""]):
+        return counts
+    raise TextkinError(
+        f"The texts have no column {name!r} for {option('vector_column')}. {suggestion(name, counts.metadata.columns)}"
+    )
 
 
 def _unit_for(counts: Counts) -> str:

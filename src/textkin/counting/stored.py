@@ -55,7 +55,11 @@ def write_index(counts: Counts, path: str, prints: Array | None = None) -> None:
     if counts.capitals is not None:
         parts["capitals.npy"] = narrowed(counts.capitals.data)
     if vectors := counts.vectors:
-        made = {"embedder": vectors.embedder and asdict(vectors.embedder), "words": vectors.words}
+        made = {
+            "model": vectors.embedder and asdict(vectors.embedder),
+            "words": vectors.words,
+            "column": vectors.column,
+        }
         parts |= {"vectors.npy": np.ascontiguousarray(vectors.matrix), "vectors.json": made}
     folder, sources, notices = os.path.dirname(os.path.realpath(path)), [], []
     with silenced():
@@ -129,7 +133,7 @@ def _vectors_in(file: IndexFile, texts: int) -> Vectors:
     matrix, made = file.array("vectors.npy"), file.json("vectors.json")
     if matrix.ndim != 2 or len(matrix) != (texts if made["words"] is None else len(made["words"])):
         raise ValueError("its vectors do not agree with its texts")
-    return Vectors(matrix, made["embedder"] and Embedder(**made["embedder"]), made["words"])
+    return Vectors(matrix, made["model"] and Embedder(**made["model"]), made["words"], made["column"])
 
 
 def references_of(file: IndexFile) -> list[str]:

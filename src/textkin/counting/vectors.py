@@ -21,6 +21,7 @@ class Vectors:
     matrix: Array  # a row for each text, of NaN if it is still to be embedded; or one for each of the `words`
     embedder: Embedder | None = None  # None for the user's own
     words: list[str] | None = None
+    column: str | None = None  # that held the user's own
 
     @property
     def unit(self) -> str:
@@ -54,7 +55,7 @@ def given_vectors(cells: pd.Series) -> Vectors:
     matrix = np.array(rows)
     if len(zeros := cells.index[~matrix.any(axis=1)]):
         notice(f"The vector is all zeros, and so like no other, for {plural(len(zeros), 'text')}: {listing(zeros)}.")
-    return Vectors(matrix)
+    return Vectors(matrix, column=str(cells.name))
 
 
 def _numbers(cell: object, id: object, column: str) -> Array:

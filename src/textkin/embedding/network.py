@@ -16,7 +16,7 @@ from textkin.embedding.kinds import KINDS, is_buildable
 _GPUS = ("CUDAExecutionProvider", "ROCMExecutionProvider", "DmlExecutionProvider")
 _CPU = "CPUExecutionProvider"
 _WORDS, _DISTANCES = "embeddings.word_embeddings.weight", "encoder.relative_attention_bias.weight"
-_FAITHFUL = 0.995  # the least cosine between a quantized network's vectors and the true ones
+_FAITHFUL = 0.995  # the least mean cosine between a quantized network's vectors and the true ones
 _FARTHEST = 128  # tokens: MPNet tells no greater distances apart
 
 
@@ -65,7 +65,7 @@ class _BuiltNetwork(Network):
             true = np.vstack([self(tokens[None]) for tokens in probes])
             self._session = _session(build_graph(card, weight, True, _DISTANCES in tensors))
             rough = np.vstack([self(tokens[None]) for tokens in probes])
-            if not (true * rough).sum(axis=1).min() >= _FAITHFUL:
+            if not (true * rough).sum(axis=1).mean() >= _FAITHFUL:
                 self._session = exact
 
     def _inputs(self, tokens: Array) -> dict[str, Array]:

@@ -20,7 +20,7 @@ from textkin.core.languages import LANGUAGES
 from textkin.core.notices import notice, silenced
 from textkin.core.recipe import Recipe, parse_as
 from textkin.core.results import labelled
-from textkin.core.settings import CHUNKING, OF_A_MODEL, Measuring, Reading, Stage
+from textkin.core.settings import CHUNKING, OF_MEANING, Measuring, Reading, Stage
 from textkin.core.weights import WEIGHTS
 from textkin.core.wording import listing, option
 from textkin.counting.count import Texts, corpus_of, count_corpus, counted
@@ -46,7 +46,7 @@ from textkin.weighting.weigh import fit
 SHOWN_WORDS = 5
 COLUMNS = ["document", "rank", "neighbor", "score", "title", "link", "words", "tags"]
 _NOT_FOR_POSTS = dict.fromkeys(
-    ["features", *CHUNKING, "preset", "lsa", "lsa_unscaled", "vector_column", *OF_A_MODEL],
+    ["features", *CHUNKING, "preset", "lsa", "lsa_unscaled", *OF_MEANING],
     "related compares whole posts by their words or their meaning, and their tags",
 )
 LEAST_SCORE, LEAST_SCORE_BY_MEANING = 0.06, 0.15
@@ -107,7 +107,7 @@ def related(
     site = Site(has_own_keys=link_pattern is None)
     corpus, texts = _published_posts(source, settings, site)
     is_by_meaning = corpus.recipe.preset_in_force == "meaning"
-    of_meaning = ("preset", "vector_column", *OF_A_MODEL) if is_by_meaning else ()
+    of_meaning = ("preset", *OF_MEANING) if is_by_meaning else ()
     idle = {name: why for name, why in _NOT_FOR_POSTS.items() if name not in of_meaning}
     recipe = corpus.recipe.without([*idle, "metric", "p"])
     if min_score is None:

@@ -24,7 +24,7 @@ from textkin.core.method import Method
 from textkin.core.notices import notice, noticed, silenced
 from textkin.core.recipe_file import with_saved_settings
 from textkin.core.recipe_text import shareable_recipe_text
-from textkin.core.settings import OF_A_MODEL, SETTINGS, Stage
+from textkin.core.settings import OF_MEANING, SETTINGS, Stage
 from textkin.core.wording import command, option
 from textkin.counting.count import Texts, as_counts, corpus_of
 from textkin.counting.counts import Counts
@@ -95,7 +95,7 @@ def report(
     first = next(iter(spaces.values()))
     of_style = counts
     if counts.recipe.preset_in_force == "meaning":  # which says nothing of authors
-        of_style = replace(counts, recipe=counts.recipe.without(["preset", "vector_column", *OF_A_MODEL]))
+        of_style = replace(counts, recipe=counts.recipe.without(["preset", *OF_MEANING]))
     case = None if label is None else build_case(of_style, label, unknown, None, {}, or_unlabelled=True)
     ran = counts.ran.using(counts.recipe, *_AFTER_COUNTING) if recipes else with_words(first, first.ran)
     ran = ran.beside(case.counted.inputs) if case else ran

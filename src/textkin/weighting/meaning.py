@@ -10,15 +10,16 @@ from textkin.core.blocks import slices
 from textkin.core.errors import TextkinError
 from textkin.core.inputs import file_name
 from textkin.core.method import Method
-from textkin.core.settings import CHUNKING, OF_A_MODEL, Stage, names_of
+from textkin.core.settings import CHUNKING, Stage, names_of
 from textkin.core.weights import Weight
 from textkin.core.wording import option
 from textkin.counting.counts import Counts
-from textkin.counting.embed import text_vectors, word_vectors
+from textkin.counting.embed import text_vectors, with_given_vectors, word_vectors
 from textkin.counting.selection import unknown_columns
 from textkin.counting.vectors import Vectors
 from textkin.embedding.embedder import PASSAGE_TOKENS, Embedder
 from textkin.embedding.hub import is_folder
+from textkin.reading.grid import find_name
 from textkin.weighting.encoders import Encoder, Projection, dimension_names
 from textkin.weighting.scaling import Scaling
 
@@ -30,6 +31,7 @@ class VectorEncoder(Encoder):
     """A text has a vector as a whole. The `terms` are its dimensions, which say nothing to a reader."""
 
     embedder: Embedder | None  # None for the user's own vectors
+    column: str  # that held those
 
     needs_shared_term = False
 
@@ -37,21 +39,25 @@ class VectorEncoder(Encoder):
     def of(cls, vectors: Vectors) -> VectorEncoder:
         # A model gives any two texts much in common. What the user's own vectors share is the user's business.
         weight = Weight("vectors", "count", centers=vectors.embedder is not None)
-        return cls(dimension_names(vectors.matrix.shape[1]), Scaling(weight, is_table=True), vectors.embedder)
+        names = dimension_names(vectors.matrix.shape[1])
+        return cls(names, Scaling(weight, is_table=True), vectors.embedder, vectors.column or "")
 
     def locate(self, counts: Counts) -> Array:
         return np.full(len(self.terms), -1)
 
     def weigh(self, counts: Counts, columns: Array) -> Matrix:
         held = counts.vectors
-        is_fit = held is not None and held.embedder == self.embedder and held.words is None
         if self.embedder:
+            is_fit = held is not None and held.embedder == self.embedder and held.words is None
             return text_vectors(counts, self.embedder, held if is_fit else None).astype(np.float64)
-        if held is None or not is_fit:
+        if find_name(self.column, [*counts.metadata.columns, held and held.column]) is None:
             raise TextkinError(
-                "The texts are compared by your own vectors, and the new ones have none. Give a table with the same "
-                f"column, or compare words with {option('preset', 'topic')}."
+                f"The texts are compared by your own vectors, and the new ones have none. Give a table with the column "
+                f"{self.column}, or compare words: leave out {option('vector_column')}, or with an index give "
+                f"{option('preset', 'topic')}."
             )
+        held = with_given_vectors(counts, self.column).vectors
+        assert held is not None
         if held.matrix.shape[1] != len(self.terms):
             raise TextkinError(
                 f"The new vectors have {held.matrix.shape[1]:,} numbers, and not {len(self.terms):,}. "
@@ -64,8 +70,8 @@ class VectorEncoder(Encoder):
         of_words = [*(set(names_of(Stage.COUNTING, Stage.SELECTING)) - kept), "weight", "lsa", "lsa_unscaled"]
         if self.embedder is None:
             why = f"{option('vector_column')} gives the vectors"
-            method = method.without(dict.fromkeys([*of_words, *OF_A_MODEL], why)).untokenized()
-            given = f"{len(self.terms):,} given numbers, from the column {method.used['vector_column']}"
+            method = method.without(dict.fromkeys([*of_words, "model", "revision", "embed"], why)).untokenized()
+            given = f"{len(self.terms):,} given numbers, from the column {self.column}"
             return method.then(f"Each text was described by {given}.", summary="given vectors")
         method = method.without(dict.fromkeys(of_words, "the model reads the texts as they are")).untokenized()
         return method.then(

@@ -15,7 +15,7 @@ from textkin.core.method import Method
 from textkin.core.metrics import METRICS
 from textkin.core.recipe import Recipe
 from textkin.core.results import labelled
-from textkin.core.settings import OF_A_MODEL, Measuring, Stage
+from textkin.core.settings import OF_MEANING, Measuring, Stage
 from textkin.core.wording import option, plural
 from textkin.counting.count import Texts, counted_alike
 from textkin.counting.counts import Counts
@@ -98,7 +98,7 @@ class Space:
         if not self.recipe.lsa:
             method = method.without({"lsa_unscaled": f"without {option('lsa')} there are no dimensions"})
         if self.recipe.preset != "meaning":
-            method = method.without(dict.fromkeys([*OF_A_MODEL, "vector_column"], "this run compares no vectors"))
+            method = method.without(dict.fromkeys([*OF_MEANING], "this run compares no vectors"))
         if self.empty:
             method = method.then(f"{plural(len(self.empty), 'more text')} had nothing to count.")
         method = self.encoder.describe(method)

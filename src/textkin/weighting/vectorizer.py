@@ -26,7 +26,7 @@ _NAMES = [
     name
     for name, setting in SETTINGS.items()
     if Stage.COUNTING <= setting.stage <= Stage.WEIGHTING or name == "threads"
-    if name not in CHUNKING  # one text must stay one row
+    if name not in (*CHUNKING, "vector_column")  # one text must stay one row, and it has no table
 ]
 
 

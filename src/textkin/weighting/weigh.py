@@ -15,7 +15,7 @@ from textkin.core.method import Method
 from textkin.core.notices import carry, collecting, notice, noticed, silenced
 from textkin.core.presets import TODAY
 from textkin.core.recipe import Recipe
-from textkin.core.settings import OF_A_MODEL, Stage
+from textkin.core.settings import OF_MEANING, Stage
 from textkin.core.weights import WEIGHTS, Weight
 from textkin.core.wording import command, listing, option, plural
 from textkin.counting.count import Texts, as_counts, say_empty
@@ -149,7 +149,7 @@ def without_meaning(counts: Counts, why: str) -> Counts:
     """For a study of terms. It refuses the meaning preset, unless that came with an index or a recipe."""
     if counts.recipe.preset_in_force != "meaning":
         return counts
-    named = [name for name in ("preset", "vector_column", *OF_A_MODEL) if getattr(counts.recipe, name)]
+    named = [name for name in ("preset", *OF_MEANING) if getattr(counts.recipe, name)]
     unused(*named, why=why)
     return replace(counts, recipe=counts.recipe.without(named), vectors=None)
 

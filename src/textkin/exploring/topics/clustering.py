@@ -59,19 +59,20 @@ class Neighborhoods:
         return max(runs, key=lambda run: run[0])[1]
 
     def best_count(self, seed: int) -> int:
-        """The number of groups that keeps most links inside them, beyond chance: Newman's modularity."""
+        """The number of groups that keeps most links inside them, and most beyond chance (Newman's modularity)."""
         everyone = np.ones(len(self.points), bool)
         ends = self.links(1, everyone).nonzero()
 
-        def modularity(count: int) -> float:
+        def merit(count: int) -> float:
             groups = _k_means(self.smoothed(count, everyone), count, [seed, count])[1]
             sources, targets = groups[ends[0]], groups[ends[1]]
             chance = np.bincount(sources, minlength=count) @ np.bincount(targets, minlength=count) / len(sources) ** 2
-            return float((sources == targets).mean() - chance)
+            inside = (sources == targets).mean()
+            return float((inside - chance) * inside)  # modularity alone splits a large group that has no parts
 
         counts = [count for count in _LADDER if count <= max(len(self.points) // 3, 2)]
         with serial_blas():
-            return counts[np.argmax(map_blocks(modularity, counts, "Trying numbers of topics", self.threads))]
+            return counts[np.argmax(map_blocks(merit, counts, "Trying numbers of topics", self.threads))]
 
     def stability(self, groups: Array, count: int, draws: int, seed: int) -> Array:
         """For each group, how well it is found again in random parts of the points (Hennig 2007), from 0 to 1."""

@@ -14,7 +14,7 @@ from textkin.exploring.topics.shares import mixtures
 from textkin.weighting.space import Space
 
 DIMENSIONS, MOST_TEXTS = 200, 20_000  # of more texts, an even sample finds the topics
-_RIDGE = 1e-3
+_RIDGE = 20  # so that the map follows what several texts share, and not one text's quirks
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def fit_topics(space: Space, count: int | None) -> Fitted:
     # The linear map that best does what the neighbors did serves any text, and leaves a mixed text mixed.
     known, smoothed = neighborhoods.points.astype(np.float64), neighborhoods.smoothed(count, np.ones(len(sample), bool))
     smoothing = np.linalg.solve(known.T @ known + _RIDGE * np.eye(known.shape[1]), known.T @ smoothed)
-    points = points @ smoothing.astype(np.float32)
+    points = points @ smoothing
     centers = centroids(points[sample], groups, int(groups.max()) + 1)
     while True:
         shares = mixtures(points, centers, threads)

@@ -6,13 +6,16 @@ from textkin.core.arrays import Array
 from textkin.core.blocks import map_blocks, serial_blas, slices
 from textkin.core.jit import kernel
 
-_MOST_STEPS, _SETTLED = 300, 1e-7
+_MOST_STEPS, _SETTLED = 10_000, 1e-10
+_EVENNESS = 1e-4
 _ROWS_A_BLOCK = 4096
 
 
 def mixtures(points: Array, centroids: Array, threads: int | None) -> Array:
     centroids = centroids.astype(np.float64)
     products = centroids @ centroids.T
+    # Or rounding would decide between two topics that nearly coincide.
+    products += _EVENNESS * products.diagonal().mean() * np.eye(len(products))
     with serial_blas():
         blocks = slices(len(points), _ROWS_A_BLOCK)
         return np.vstack(map_blocks(lambda rows: _blend(points[rows] @ centroids.T, products), blocks, "", threads))

@@ -145,7 +145,7 @@ def _summary(space: Space, fitted: Fitted, similarities: Array) -> pd.DataFrame:
 def _described(ran: Method, fitted: Fitted, k: int | None) -> Method:
     size, count = fitted.shares.shape
     sample = f" of an even sample of {len(fitted.sample):,}" * (len(fitted.sample) < size)
-    chosen = "" if k else ", the number with the highest modularity on the graph of neighbors"
+    chosen = "" if k else ", the number that best parts the graph of neighbors"
     return ran.then(
         f"The texts' directions in up to {DIMENSIONS} principal components were averaged with their neighbors', and "
         f"spherical k-means{sample} found {plural(count, 'topic')}{chosen}.",
