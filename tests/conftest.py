@@ -1,6 +1,7 @@
 import csv
 import io
 import os
+import shutil
 import sys
 import tarfile
 from dataclasses import dataclass
@@ -87,3 +88,37 @@ def cli(capsys, monkeypatch):
         return Run(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("Chromium is not on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a report or an address. Any script error, or request to another place, fails the test."""
+    faults = []
+
+    def open_page(where, **options):
+        if not isinstance(where, str):
+            where.save(tmp_path / "report.html")
+            where = (tmp_path / "report.html").as_uri()
+        own = ("data:", "blob:", where.partition("?")[0])
+        page = browser.new_page(**{"viewport": {"width": 1400, "height": 900}} | options)
+        page.set_default_timeout(60_000)
+        page.on("console", lambda message: "status of 40" in message.text or faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+        page.goto(where)
+        page.wait_for_function("document.body.dataset.shown === ''")
+        return page
+
+    yield open_page
+    assert not faults

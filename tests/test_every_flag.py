@@ -100,7 +100,9 @@ OWN = {
     "color": ("texts", "", "author"),
     "culling": ("texts", "", "100"),
     "draws": ("texts", "", "3"),
+    "each": ("texts", "--by author --top 1", ""),
     "file": ("texts", "", "new.txt"),
+    "file_column": ("texts", "--file table.csv", "summary"),
     "folds": ("texts", "", "3"),
     "group": ("texts", "", "Bob"),
     "iterations": ("texts", "", "7"),
@@ -239,7 +241,7 @@ def outcome(cli, name, words):
     return without_method(json.loads(run.out))
 
 
-@pytest.mark.parametrize("name", program.commands)
+@pytest.mark.parametrize("name", sorted(program.commands.keys() - {"explore"}))  # which has test_explore.py
 def test_no_flag_is_ignored(cli, corpus, name):
     ignored, without = [], {}
     for option in program.commands[name].params:

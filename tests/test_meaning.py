@@ -282,7 +282,7 @@ def table():
     return pd.DataFrame({"id": list(LETTERS), "letter": list(LETTERS.values()), "Embedding": list(vectors)})
 
 
-@pytest.mark.parametrize("form", ["frame", "parquet", "jsonl", "lists", "printed", "metadata", "index"])
+@pytest.mark.parametrize("form", ["frame", "parquet", "jsonl", "lists", "printed", "commas", "metadata", "index"])
 def test_own_vectors_are_the_space(table, tmp_path, form):
     source, settings, truth = tmp_path / f"a.{form}", {"vector_column": "embedding"}, np.stack(table["Embedding"])
     if form == "parquet":
@@ -291,6 +291,9 @@ def test_own_vectors_are_the_space(table, tmp_path, form):
         table.to_json(source, orient="records", lines=True)
     elif form in ("lists", "printed", "index"):
         cells = table["Embedding"].map(str if form == "printed" else np.ndarray.tolist)
+        table.assign(Embedding=cells).to_csv(source := tmp_path / "a.csv", index=False)
+    elif form == "commas":
+        cells = table["Embedding"].map(lambda vector: ";".join(map(str, vector)).replace(".", ","))
         table.assign(Embedding=cells).to_csv(source := tmp_path / "a.csv", index=False)
     elif form == "metadata":
         source, settings["metadata"] = LETTERS, table.drop(columns="letter")
@@ -317,7 +320,7 @@ def test_new_texts_need_their_own_vectors(table):
 @pytest.mark.parametrize(
     ("cell", "message"),
     [
-        (None, "lack a vector"),
+        (None, "is no vector"),
         ([1.0, 2.0], "has 2"),
         ("[0.1 ... 0.3]", "with a gap"),
         ([np.nan] * 40, "Give it a vector"),
@@ -328,3 +331,39 @@ def test_a_bad_vector_is_named(table, cell, message):
     with pytest.raises(tk.TextkinError, match=message) as error:
         tk.neighbors(table, vector_column="Embedding")
     assert "wreck" in str(error.value)
+
+
+def test_a_row_with_a_vector_needs_no_words(table):
+    table.loc[[0, 1], "letter"] = ["", "👍"]
+    found = tk.topics(table, 2, vector_column="Embedding")
+    assert found.table["topic"].notna().all() and not any("Nothing to count" in each for each in found.notices)
+
+
+@pytest.mark.parametrize("unit", ["passages", "words"])
+@pytest.mark.parametrize("size", [4, 6])
+def test_a_usual_pair_of_a_few_long_texts_is_at_zero(model, size, unit):
+    found = tk.neighbors(dict(list(BOOKS.items())[-size:]), k=size - 1, preset="meaning", embed=unit)
+    assert abs(found["similarity"].mean()) < 0.05
+    assert "so few texts" in tk.weigh(list(BOOKS.values())[:3], model=model).notices[0]
+
+
+def test_a_renewed_index_keeps_its_vectors(table, tmp_path):
+    table = table.rename(columns={"letter": "text"})
+    tk.index(table, path := tmp_path / "a.textkin", vector_column="Embedding")
+    tk.index(table[1:], path)
+    assert tk.distances(path).equals(tk.distances(table[1:], vector_column="Embedding"))
+    tk.index(table, path, preset="topic")
+    assert tk.load(path).vectors is None
+
+
+def test_a_model_without_a_card_is_fetched_once(model, cli, letters):
+    runs = [cli("neighbors", letters, "--model", "Xenova/all-MiniLM-L6-v2") for _ in range(2)]
+    assert runs[1].code == 0 and "Downloading" not in runs[1].err
+
+
+def test_two_posts_do_not_tell_the_language_of_many():
+    posts = [f"card number {n} lost" for n in range(12)] + [
+        "la carte que je ne trouve pas",
+        "card de la que no los una",
+    ]
+    assert not any("within their language" in each for each in tk.related(posts).attrs["notices"])

@@ -135,3 +135,13 @@ def test_the_least_similarity_only_drops_rows(letters):
     )
     with pytest.raises(tk.TextkinError, match="gives no similarity"):
         tk.neighbors(letters, min_similarity=0.1, metric="manhattan")
+
+
+def test_the_second_table_has_its_own_column():
+    orders = ORDERS.assign(
+        note="please deliver this to the back door of the house, and ring twice before you leave it there"
+    )
+    asked = {"file": orders, "min_similarity": 0.5, "k": 1, "text_column": "name"}
+    assert tk.neighbors(CATALOG, file_column="wish", **asked)["neighbor"][0] == 7
+    with pytest.raises(tk.TextkinError, match="no column 'whish' for `file_column`"):
+        tk.neighbors(CATALOG, file_column="whish", **asked)

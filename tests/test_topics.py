@@ -10,6 +10,7 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 import textkin as tk
 from textkin.exploring.topics import fitting
+from textkin.exploring.topics.periods import periods_of
 from textkin.exploring.topics.shares import mixtures
 
 SUBJECTS = ["sea", "sky", "farm", "court"]
@@ -67,7 +68,7 @@ def test_noise_has_no_stable_topic():
     random = np.random.default_rng(0)
     found = tk.topics([text_on(random, *SUBJECTS) for _ in range(300)], 5)
     assert found.topics["stability"].max() < 0.5
-    assert "5 of the 5 topics are seldom found again" in found.notices[0]
+    assert "5 of 5 topics" in found.notices[0]
 
 
 def test_order_and_threads_change_nothing(planted):
@@ -119,6 +120,11 @@ def test_trends_are_means_by_period(planted):
         ("{day}.{month}.2020", "2020-01"),
         ("{day} March 2020", "2020-03-01"),
         ("kind {month}", "kind 1"),
+        ("2024.{month:02}", "2024.01"),
+        ("{year}/9", "1800–1804"),
+        ("c. {year}", "1800–1804"),
+        ("2020{month:02}{day:02}", "2020-01"),
+        ("{month}/2020", "2020-01"),
     ],
 )
 def test_dates_as_people_write_them(planted, written, period, tmp_path):
@@ -162,3 +168,46 @@ def test_banking77_beside_k_means(data):
     )
     for score in (normalized_mutual_info_score, adjusted_rand_score):
         assert score(table["category"], ours) > score(table["category"], theirs)
+
+
+@pytest.mark.parametrize(
+    ("cells", "periods"),
+    [
+        (["2022/23", "2023/24"], ["2022", "2023"]),
+        (["2010-11", "2011-12"], ["2010", "2011"]),
+        (["1665/6", "1666/7"], ["1665", "1666"]),
+        (["1871", "1871-03-04", "3 May 1872"], ["1871", "1872"]),
+        (["about 1871", "March 1872"], ["1871", "1872"]),
+        (["1871.25", "1872.5"], ["1871.25", "1872.5"]),
+        (["1642", "1650-05", "1661-03-12", "1650?"], ["1642", "1650", "1661"]),
+        (["Apr 2024", "Jan 2023", "3rd March 2023"], ["2023-01", "2023-03", "2024-04"]),
+        (["Q1 2024", "Q2 2023"], ["2023 Q2", "2024 Q1"]),
+        (["August", "January", "April"], ["January", "April", "August"]),
+        (["Week 10", "Week 2"], ["Week 2", "Week 10"]),
+    ],
+)
+def test_no_period_is_invented_or_out_of_order(cells, periods):
+    assert periods_of(pd.DataFrame({"when": cells}), "when", None).labels.names == periods
+
+
+def test_a_date_needs_its_century():
+    with pytest.raises(tk.TextkinError, match="lack their century"):
+        periods_of(pd.DataFrame({"when": ["1/16/23", "2/3/24"]}), "when", None)
+
+
+def test_a_stray_year_is_named_and_changes_no_period(planted):
+    found = tk.topics(planted[::5].assign(year=[9999, *range(1850, 1889)]), 4, by="year")
+    assert found.trend["period"][0] == "1850–1854"
+    assert "Far from the other values of year: 9999." in found.notices
+
+
+@pytest.mark.parametrize("size", [12, 20, 60])
+def test_few_random_texts_seldom_give_a_firm_topic(size):
+    random = np.random.default_rng(size)
+    firm = [tk.topics([text_on(random, *SUBJECTS, size=12) for _ in range(size)]).topics["firm"] for _ in range(6)]
+    assert pd.concat(firm).mean() < 0.2
+
+
+def test_a_table_without_the_trend_says_where_that_is(cli, letters):
+    command = ["topics", letters, "--metadata", f"{letters}.csv", "--by", "year", "--format", "csv"]
+    assert "--table trend" in cli(*command).err and "--table trend" not in cli(*command, "--table", "trend").err

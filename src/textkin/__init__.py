@@ -25,6 +25,7 @@ _HOMES = {
     "duplicates": "borrowing.duplicates",
     "evaluate": "authorship.evaluate",
     "explain": "nearness.explain",
+    "explore": "serving.explore",
     "groups": "exploring.groups",
     "heatmap": "exploring.heatmap",
     "index": "counting.index",
@@ -95,6 +96,7 @@ if TYPE_CHECKING:
     from textkin.reading.corpus import Corpus as Corpus
     from textkin.reading.read import read as read
     from textkin.reporting.report import report as report
+    from textkin.serving.explore import explore as explore
     from textkin.weighting.space import Space as Space
     from textkin.weighting.vectorizer import Vectorizer as Vectorizer
     from textkin.weighting.weigh import weigh as weigh

@@ -4,6 +4,7 @@ import json
 import os
 from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
 
 import vl_convert
 
@@ -50,7 +51,9 @@ class Chart:
 
 @cache
 def vega_script() -> str:
-    return vl_convert.javascript_bundle().replace("</script", "<\\/script").replace("<!--", "<\\x21--")  # type: ignore[call-arg]
+    code: str = vl_convert.javascript_bundle()  # type: ignore[call-arg]
+    notice = (files("textkin.charts") / "vega_license.txt").read_text("utf-8")
+    return f"/*!\n{notice}*/\n" + code.replace("</script", "<\\/script").replace("<!--", "<\\x21--")
 
 
 def script_json(value: object) -> str:

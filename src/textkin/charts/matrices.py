@@ -1,12 +1,14 @@
 """Square tables in color: distances, confusion, agreement."""
 
+from collections.abc import Mapping
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from textkin.charts.theme import CHOSEN, NO_VALUE, Spec, category, data, number, titled, tooltip
-from textkin.core.wording import printable
+from textkin.core.wording import printable, shortened
 from textkin.exploring.heatmap import Heatmap
 
 _MOST_NUMBERED = 12  # rows; a larger table has no room for its numbers
@@ -32,7 +34,8 @@ def matrix(frame: pd.DataFrame, rows: str | None, columns: str | None, legend: s
     color = number(
         "value",
         legend,
-        scale={"range": ["#F2F7FB", "#6BAED6", "#08306B"], "reverse": legend == "distance"},
+        # A large table leaves its zeros white, and a count of 1 must show beside them.
+        scale={"range": ["#F2F7FB" if is_small else "#A9CCE8", "#4A94C8", "#08306B"], "reverse": legend == "distance"},
         legend=None if is_small else {},
     )
     shown = long.dropna() if is_small else long[long["value"].fillna(0) != 0]
@@ -74,63 +77,65 @@ def heatmap_chart(found: Heatmap) -> Spec:
     )
 
 
-def heatmap_cells(found: Heatmap) -> tuple[Spec, float]:
-    """The chart, and how many texts a row stands for."""
+def heatmap_cells(found: Heatmap, titles: Mapping[Any, str] | None = None) -> tuple[Spec, float]:
+    """The chart, and how many texts a row stands for. Texts go by their `titles`, if those are given."""
     means, starts = found.cells()
-    size, ids = len(starts), [printable(str(id)) for id in found.table.index[starts]]
-    rows, columns = np.divmod(np.arange(size * size), size)
-    cells = pd.DataFrame({"row": rows, "column": columns, "value": means.ravel()}).dropna()
-    is_named = size == len(found.table)
+    size, is_named = len(starts), len(starts) == len(found.table)
+    ids = [printable(str(id)) for id in found.table.index[starts]]
+    bands = [] if found._labels is None else [printable(name or NO_VALUE) for name in found._labels[starts]]
     step = float(np.clip(620 // size, 9, 28)) if is_named else 6.0
-    names = dict(enumerate(ids)) if is_named else _block_names(found, starts, 12 / step)
-    weight = {"expr": "ids[datum.value] === chosen ? 'bold' : 'normal'"}
+    names = dict(enumerate(ids)) if is_named else _band_names(bands, 12 / step)
+    if is_named and titles:
+        names = {row: printable(shortened(titles[id], 32)) for row, id in enumerate(found.table.index)}
     axis = {
         "values": list(names),
-        "labelFontWeight": weight,
+        "labelFontWeight": {"expr": "ids[datum.value] === chosen ? 'bold' : 'normal'"},
         "labelExpr": "names[datum.value]",
         "labelFontSize": min(11, step - 1) if is_named else 11,
     }
+    place = {"type": "ordinal", "title": None, "scale": {"domain": list(range(size))}}
+    rows, columns = np.divmod(np.arange(size * size), size)
+    cells = pd.DataFrame({"row": rows, "column": columns, "value": means.ravel()}).dropna()
     low, high = np.quantile(cells["value"], [0.005, 0.995]).tolist()
-    color = number("value", "distance", scale={"scheme": "viridis", "domain": [low, high], "clamp": True})
-    return {
-        "params": [
-            {"name": "names", "value": [names.get(row, "") for row in range(size)]},
-            {"name": "ids", "value": ids},
-            CHOSEN,
-        ],
+    # A cell of several texts has no id, so that a page cannot take it for one of them.
+    source, hints = ("ids", {"id": "text", "other": "and"}) if is_named else ("bands", {"of": "among", "to": "and"})
+    squares = {
         "data": data(cells),
-        "transform": [{"calculate": "ids[datum.row]", "as": "id"}, {"calculate": "ids[datum.column]", "as": "other"}],
-        "width": step * size,
-        "height": step * size,
-        "mark": {"type": "rect"},
+        "transform": [
+            {"calculate": f"{source}[datum.{side}]", "as": field}
+            for side, field in zip(("row", "column"), hints, strict=True)
+        ],
+        "mark": {"type": "rect", "aria": False},
         "encoding": {
-            "y": {
-                "field": "row",
-                "type": "ordinal",
-                "title": None,
-                "axis": axis,
-                "scale": {"domain": list(range(size))},
-            },
-            "x": {
-                "field": "column",
-                "type": "ordinal",
-                "title": None,
-                "axis": axis | {"labelAngle": -90},
-                "scale": {"domain": list(range(size))},
-            },
-            "color": color,
-            "tooltip": tooltip(id="text" if is_named else "from", other="and", value="distance"),
+            "y": place | {"field": "row", "axis": axis},
+            "x": place | {"field": "column", "axis": axis | {"labelAngle": -90}},
+            "color": number("value", "distance", scale={"scheme": "viridis", "domain": [low, high], "clamp": True}),
+            "tooltip": tooltip(**hints, value="distance"),
         },
-    }, len(found.table) / size
+    }
+    edges = data({"at": [step * row for row in range(1, len(bands)) if bands[row] != bands[row - 1]]})
+    line = {"type": "rule", "color": "white", "strokeWidth": 0.7}
+    lines = [
+        {
+            "data": edges,
+            "mark": line
+            | {side: {"expr": "datum.at"}, f"{side}2": {"expr": "datum.at"}, other: 0, f"{other}2": step * size},
+        }
+        for side, other in ("xy", "yx")
+    ]
+    known = {"names": [names.get(row, "") for row in range(size)], "ids": ids if is_named else [], "bands": bands}
+    params = [*({"name": name, "value": value} for name, value in known.items()), CHOSEN]
+    spec = {"params": params, "width": step * size, "height": step * size, "layer": [squares, *lines]}
+    return spec, len(found.table) / size
 
 
-def _block_names(found: Heatmap, starts: np.ndarray, least_gap: float) -> dict[int, str]:
+def _band_names(bands: list[str], least_gap: float) -> dict[int, str]:
     """A name in the middle of each group's rows, where there is room."""
     names: dict[int, str] = {}
     row = 0
-    for name, run in groupby([] if found._labels is None else found._labels[starts]):
+    for name, run in groupby(bands):
         length = len(list(run))
         if not names or row + length // 2 - max(names) >= least_gap:
-            names[row + length // 2] = printable(name or NO_VALUE)
+            names[row + length // 2] = name
         row += length
     return names

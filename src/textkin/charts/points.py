@@ -77,7 +77,7 @@ def scatter(
             axis,
             axes and axes[n],
             scale={"domain": [float(low[n]), float(high[n])], "nice": False, "zero": False},
-            axis=axes and {"tickCount": 6},
+            axis=axes and {"tickCount": 6, "format": "~r"},
         )
         for n, axis in enumerate("xy")
     }
@@ -132,7 +132,6 @@ def scatter(
         ("text", {}),
         ("term", {"color": SECOND, "fontStyle": "italic"}),
         ("centroid", {"fontWeight": "bold"}),
-        ("region", {"fontWeight": "bold", "stroke": "white", "strokeWidth": 3.5, "strokeJoin": "round"}),  # a halo
         ("region", {"fontWeight": "bold"}),
     ):
         if kind in kinds:
@@ -141,23 +140,6 @@ def scatter(
             halo = mark | {"stroke": "white", "strokeWidth": 4, "strokeJoin": "round"}
             layers += [layer | {"mark": each} for each in ([mark] if kind == "text" else [halo, mark])]
     return {"width": size[0], "height": size[1], "encoding": position, "layer": layers}
-
-
-def zoomable(spec: Spec) -> Spec:
-    """A scatter for the report, which fills the data `chosen` with one text and `links` with lines to its neighbors."""
-    texts, *labels = spec["layer"]
-    zoom = {"name": "zoom", "select": "interval", "bind": "scales"}
-    links = {
-        "data": {"name": "links"},
-        "mark": {"type": "rule", "color": INK, "opacity": 0.5},
-        "encoding": {"x2": {"field": "x2"}, "y2": {"field": "y2"}},
-    }
-    ring = {
-        "data": {"name": "chosen"},
-        "mark": {"type": "point", "size": 260, "strokeWidth": 2.5, "color": INK, "opacity": 1},
-    }
-    texts = texts | {"params": [zoom], "mark": texts["mark"] | {"cursor": "pointer"}}
-    return spec | {"layer": [links, ring, texts, *(each | {"mark": each["mark"] | {"clip": True}} for each in labels)]}
 
 
 def _domain(points: Array, same_scale: bool, size: tuple[int, int]) -> tuple[Array, Array]:

@@ -4,7 +4,19 @@ import pandas as pd
 
 from textkin.charts.bars import bars
 from textkin.charts.matrices import matrix
-from textkin.charts.theme import CHOSEN, FIRST, INK, SECOND, Spec, category, data, number, palette, titled, tooltip
+from textkin.charts.theme import (
+    CHOSEN,
+    FAINT,
+    FIRST,
+    INK,
+    Spec,
+    category,
+    data,
+    number,
+    palette,
+    titled,
+    tooltip,
+)
 from textkin.core.results import method_of
 from textkin.exploring.compare import Comparison
 from textkin.exploring.groups import Groups
@@ -90,7 +102,11 @@ def box_plots(found: Outliers) -> Spec:
     )
     rows["whose"] = (rows["group"] == rows["centroid"]).map({True: "its own centroid", False: "another centroid"})
     rows["centroid"] = "To each group's own centroid" if is_own else "To the centroid of " + rows["centroid"]
-    color = category("whose", scale=palette(["its own centroid", "another centroid"], (FIRST, SECOND)), legend=None)
+    color = category(
+        "whose",
+        scale=palette(["its own centroid", "another centroid"], (FIRST, FAINT)),
+        legend=None if is_own else {"orient": "top"},
+    )
 
     def at(field: str) -> Spec:
         return number(field, "distance", scale={"zero": False})
@@ -99,13 +115,13 @@ def box_plots(found: Outliers) -> Spec:
         {"mark": {"type": "rule", "color": INK}, "encoding": {"x": at("low"), "x2": {"field": "high"}}},
         {"mark": {"type": "bar", "size": 12}, "encoding": {"x": at("first"), "x2": {"field": "third"}, "color": color}},
         {
-            "mark": {"type": "tick", "color": INK, "size": 12, "thickness": 2, "opacity": 1},
+            "mark": {"type": "tick", "color": INK, "size": 16, "thickness": 2, "opacity": 1},
             "encoding": {"x": at("median")},
         },
         {
             "name": "texts",
-            "mark": {"type": "point", "size": {"expr": "datum.id === chosen ? 200 : 28"}},
-            "encoding": {"x": at("distance"), "color": color, "tooltip": tooltip(id="text", distance="distance")},
+            "mark": {"type": "point", "color": INK, "size": {"expr": "datum.id === chosen ? 200 : 28"}},
+            "encoding": {"x": at("distance"), "tooltip": tooltip(id="text", distance="distance")},
         },
     ]
     panel = {

@@ -128,7 +128,8 @@ def shading(shades: pd.Series | None, title: str | None) -> tuple[list[Any] | No
         }
     sizes = shades.value_counts(sort=False)
     # With too many groups to tell apart, the largest keep a look of their own.
-    shown = sizes if len(sizes) <= _MOST_CATEGORIES else sizes.nlargest(len(COLORS) * 2)
+    is_crowded = len(sizes) > _MOST_CATEGORIES or (len(sizes) > 2 * len(COLORS) and sizes.median() < sizes.mean() / 3)
+    shown = sizes.nlargest(len(COLORS) * 2) if is_crowded else sizes
     names = [name for name in sizes.index if name in shown.index]
     values = [
         NO_VALUE if pd.isna(name) else printable(name) if name in shown.index else OTHER for name in shades.tolist()

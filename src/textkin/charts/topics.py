@@ -6,8 +6,8 @@ import pandas as pd
 from textkin.charts.bars import bars
 from textkin.charts.theme import FAINT, FIRST, Spec, category, data, number, palette, titled, tooltip
 from textkin.core.wording import plural
-from textkin.exploring.topics.topics import STABLE, Topics
-from textkin.exploring.topics.trends import MOST_PERIODS, Periods
+from textkin.exploring.topics.periods import MOST_PERIODS, Periods
+from textkin.exploring.topics.topics import Topics
 
 _MOST_BARS, _MOST_PANELS = 100, 24
 _FEWEST_TEXTS = 5  # for a dot: a period of one text would draw the eye most
@@ -18,8 +18,8 @@ def topics_chart(found: Topics) -> Spec:
         return _sizes(found.topics)
     if found.word_trend is not None:
         lines = found.word_trend.rename(columns={"word": "name", "percent": "value"})
-        return _trends(lines, found._periods, "Words", "% of a text's words", shares_scale=False)
-    names = _names(found.topics) + (found.topics["stability"] >= STABLE).map({True: "", False: " (unstable)"})
+        return _trends(lines, found._periods, "Words", f"% of a text's {found.recipe.unit}", shares_scale=False)
+    names = _names(found.topics) + found.topics["firm"].map({True: "", False: " (not firm)"})
     lines = found.trend.assign(name=names.to_numpy()[found.trend["topic"] - 1], value=100 * found.trend["share"])
     return _trends(lines, found._periods, "Topics", "% of a text", shares_scale=True)
 
@@ -31,10 +31,10 @@ def _names(topics: pd.DataFrame) -> pd.Series:
 def _sizes(topics: pd.DataFrame) -> Spec:
     shown = topics.head(_MOST_BARS)
     spec = bars(_names(shown), shown["size"], "texts", width=360)
-    for row, stability in zip(spec["data"]["values"], shown["stability"], strict=True):
-        row["kind"] = "stable" if stability >= STABLE else "unstable"
-    spec["encoding"]["color"] = category("kind", scale=palette(["stable", "unstable"], [FIRST, FAINT]))
-    note = "An unstable topic is seldom found again when some texts are left out."
+    for row, is_firm in zip(spec["data"]["values"], shown["firm"], strict=True):
+        row["kind"] = "firm" if is_firm else "not firm"
+    spec["encoding"]["color"] = category("kind", scale=palette(["firm", "not firm"], [FIRST, FAINT]))
+    note = "A firm topic comes back when some texts are left out, and more surely than by chance."
     return titled(spec, f"{len(topics):,} topics", note + f" The largest {_MOST_BARS}." * (len(topics) > _MOST_BARS))
 
 
@@ -52,6 +52,7 @@ def _trends(lines: pd.DataFrame, periods: Periods, title: str, axis: str, shares
     for name in names[:_MOST_PANELS]:
         own = lines[lines["name"] == name][["period", "value", "texts"]]
         if periods.places is None:
+            own = own.assign(period=own["period"] + " (" + own["texts"].astype(str) + ")")
             encoding = {"y": category("period"), "x": number("value", axis, scale=scale), "tooltip": hints}
             panel = {"data": data(own), "width": 170, "height": {"step": 14}, "mark": "bar", "encoding": encoding}
         else:
@@ -59,7 +60,10 @@ def _trends(lines: pd.DataFrame, periods: Periods, title: str, axis: str, shares
                 own, periods, {"y": number("value", axis, scale=scale, axis={"tickCount": 3}), "tooltip": hints}
             )
         panels.append(panel | {"title": titled({}, str(name))["title"] | {"fontSize": 12, "offset": 4}})
-    notes = ["The mean over the texts of each" + (" group." if periods.places is None else " period.")]
+    notes = [
+        "The mean over the texts of each"
+        + (" group, whose number is in brackets." if periods.places is None else " period.")
+    ]
     notes += ["A larger dot rests on more texts."] * (periods.places is not None)
     if thin := int((labels.sizes < least).sum()):
         notes += [f"Left out: {plural(thin, 'period')} of fewer than {np.ceil(least):.0f} texts."]
@@ -77,5 +81,5 @@ def _line(own: pd.DataFrame, periods: Periods, encoding: Spec) -> Spec:
         x = number("place", scale={"zero": False, "nice": False}, axis={"format": "~r", "tickCount": 4})
     size = number("texts", legend=None, scale={"range": [4, 70]})
     layers = [{"mark": "line"}, {"mark": {"type": "circle", "opacity": 1}, "encoding": {"size": size}}]
-    rows = data(own.assign(place=own["period"].map(dict(zip(periods.labels.names, periods.places, strict=True)))))
+    rows = data(own.assign(place=own["period"].map(periods.places)))
     return {"data": rows, "width": 220, "height": 90, "encoding": encoding | {"x": x}, "layer": layers}

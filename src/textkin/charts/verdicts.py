@@ -1,5 +1,7 @@
 """The charts of authorship studies."""
 
+from itertools import groupby
+
 import pandas as pd
 
 from textkin.authorship.evaluate import Evaluation
@@ -10,7 +12,22 @@ from textkin.charts.bars import bars, panels_chart
 from textkin.charts.changes import WIDTH, section_layers, words_axis
 from textkin.charts.matrices import matrix
 from textkin.charts.ratios import trials_chart
-from textkin.charts.theme import COLORS, FAINT, INK, OTHER, Spec, category, data, number, palette, titled, tooltip
+from textkin.charts.theme import (
+    COLORS,
+    FAINT,
+    INK,
+    OTHER,
+    Spec,
+    category,
+    data,
+    number,
+    palette,
+    text_width,
+    titled,
+    tooltip,
+)
+
+_BY_LIGHTNESS = [COLORS[place] for place in (0, 4, 2, 5, 1, 3)]  # so that neighbors differ in gray
 
 
 def sweep_chart(table: pd.DataFrame) -> Spec:
@@ -103,6 +120,23 @@ def attribution_chart(table: pd.DataFrame) -> Spec:
     )
 
 
+def _names_in_the_bands(table: pd.DataFrame, rows: pd.DataFrame) -> list[Spec]:
+    """The leader of each run of windows, where there is room, so that the chart reads without its colors."""
+    leaders, found = table["candidate"].to_numpy(), []
+    pixels = WIDTH / table["end"].iloc[-1]
+    for name, run in groupby(range(len(table)), leaders.__getitem__):
+        own = rows[rows["name"] == name].iloc[list(run)] if name in rows["name"].to_numpy() else rows[:0]
+        if len(own) and (own["end"].iloc[-1] - own["start"].iloc[0]) * pixels > 14:
+            middle, span = own.iloc[len(own) // 2], (own["start"].iloc[0], own["end"].iloc[-1])
+            angle = 0 if (span[1] - span[0]) * pixels > text_width(name, 11) else 270
+            found.append((name, sum(span) / 2, (middle["top"] + middle["bottom"]) / 2, angle))
+    names = data(pd.DataFrame(found, columns=["name", "start", "top", "angle"]))
+    encoding = {"x": words_axis("start"), "y": number("top", "probability"), "text": {"field": "name"}}
+    mark = {"type": "text", "fontSize": 11, "fontWeight": "bold", "angle": {"expr": "datum.angle"}}
+    halo = mark | {"stroke": "white", "strokeWidth": 4, "strokeJoin": "round"}
+    return [{"data": names, "mark": each, "encoding": encoding} for each in (halo, mark)]
+
+
 def rolling_chart(table: pd.DataFrame) -> Spec:
     shares = table.filter(regex="^p_").rename(columns=lambda name: name[2:])
     leaders = table["candidate"].value_counts().index[: len(COLORS) - 1].tolist()
@@ -119,7 +153,7 @@ def rolling_chart(table: pd.DataFrame) -> Spec:
         for name in shown
     )
     x = words_axis("start")
-    color = category("name", "candidate", scale=palette(shown.columns, [*COLORS[: len(leaders)], FAINT]))
+    color = category("name", "candidate", scale=palette(shown.columns, [*_BY_LIGHTNESS[: len(leaders)], FAINT]))
     encoding = {
         "x": x,
         "x2": {"field": "end"},
@@ -133,6 +167,7 @@ def rolling_chart(table: pd.DataFrame) -> Spec:
             "encoding": encoding | {"color": color, "stroke": color, "tooltip": tooltip(name="candidate")},
         }
     ]
+    layers += _names_in_the_bands(table, rows)
     layers += section_layers(table.attrs["sections"], table["end"].iloc[-1])
     note = f"Each window has {table['end'].iloc[0] - table['start'].iloc[0] + 1:,} words."
     for verdict, shade, look in ((NOBODY, INK, "black"), (UNDECIDED, FAINT, "gray")):

@@ -1,10 +1,11 @@
 """Commands that show how a whole collection hangs together."""
 
-from click import Option
+from click import Option, get_current_context
 
 import textkin as tk
 from textkin.cli.command import command
 from textkin.cli.job import Job, Shown
+from textkin.core.notices import notice
 from textkin.core.settings import Stage
 from textkin.core.wording import plural
 
@@ -35,12 +36,15 @@ def topics(job: Job, **options: object) -> Shown:
     """Say what a corpus is about, and how that changes."""
     found = job.run(tk.topics, **options)
     sections = [found.topics.drop(columns="words")]
+    if found.by and job.format in ("csv", "tsv", "parquet") and not get_current_context().params["table"]:
+        wanted = "trend" if found.word_trend is None else "word_trend"
+        notice(f"This table has each text's topic. For what changes by {found.by}, add --table {wanted}.")
     if (trend := found.trend if found.word_trend is None else found.word_trend) is not None:
         name, value = ("topic", "share") if found.word_trend is None else ("word", "percent")
         wide = trend.pivot_table(value, ["period", "texts"], name, sort=False).rename_axis([found.by, "texts"])
         sections += [f"The mean {value} of each {name}:", wide.reset_index(allow_duplicates=True)]
     footer = "Add -o topics.csv for each text's topic, or -o topics.png for the picture."
-    return Shown(found, plural(len(found.topics), "topic"), sections=sections, footer=footer)
+    return Shown(found, plural(len(found.topics), "topic"), None if found.by else 5, sections, footer)
 
 
 @command(
@@ -76,6 +80,7 @@ def groups(job: Job, **options: object) -> Shown:
     Option(["--among"], metavar="GROUP", help="List this group's texts alone."),
     Option(["--sort"], metavar="KEY", help="distance (the default), or neighbors: how many belong elsewhere."),
     Option(["--top"], metavar="N", type=int, help="How many texts. 0 lists all; 15 if not given."),
+    Option(["--each"], is_flag=True, help="List that many of each group."),
 )
 def outliers(job: Job, **options: object) -> Shown:
     """List the texts that fit their group least, and the words responsible."""

@@ -27,6 +27,7 @@ _STREAMED_FROM = 4000  # texts
     Option(["--to"], metavar="ID", multiple=True, help="The text of the corpus to start from."),
     Option(["--text"], metavar="WORDS", help="Start from these words."),
     Option(["--file"], metavar="FILE", help="Start from this file."),
+    Option(["--file-column"], metavar="NAME", help="That file's column of texts, where that is not plain."),
     Option(["--tags"], metavar="TAG,TAG", help="Start from these tags, and compare by tags."),
     Option(["-k"], metavar="N", type=int, help="How many neighbors. 10 if not given."),
     Option(["--min-similarity"], metavar="X", type=float, help="Only those this alike. With --file, match two tables."),

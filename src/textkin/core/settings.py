@@ -136,6 +136,12 @@ class Counting(_Features):
         return range(int(low), int(high or low) + 1)
 
     @property
+    def unit(self) -> str:
+        """What a text's length counts."""
+        is_altered = self.stop_words or self.punctuation or self.drop_numbers
+        return "words" if self.features == "words" and self.ngram == "1" and not is_altered else "counted terms"
+
+    @property
     def refines_words(self) -> bool:
         """Whether words are parted and folded as readers see them. The user's own segmentation is left as given."""
         return self.edition > 1 and not self.token_pattern and self.tokens in ("words", "letters")

@@ -38,6 +38,10 @@ def printable_lines(text: str) -> str:
     return _CONTROLS.sub(lambda found: found[0] if found[0] in "\t\n" else ascii(found[0])[1:-1], lines)
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
 def listing(names: Collection[object], most: int = 8) -> str:
     shown = ", ".join(str(name) for name in islice(names, most))
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

@@ -109,7 +109,7 @@ def announced(counts: Counts) -> Counts:
             f"There is nothing to count in {listing(empty)}. Check that the texts hold words, "
             "and that the settings leave some."
         )
-    if len(empty):
+    if len(empty) and not counts.recipe.vector_column:
         say_empty(empty)
     if counts.recipe.chunk and counts.recipe.drop_remainder and (short := _shorter_than_a_passage(counts)):
         notice(

@@ -107,8 +107,8 @@ class Counts:
         )
 
     def without_empty(self) -> tuple[Counts, tuple[Id, ...]]:
-        """The texts that have something to count, and the ids of the others."""
-        if self.token_counts is None or self.lengths.all():
+        """The texts that have something to count or a given vector, and the ids of the others."""
+        if self.token_counts is None or self.recipe.vector_column or self.lengths.all():
             return self, ()
         empty = tuple(self.metadata.index[self.lengths == 0])
         if len(empty) == len(self):

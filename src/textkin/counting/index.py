@@ -10,13 +10,13 @@ import pandas as pd
 from textkin.core.arrays import Array
 from textkin.core.door import door
 from textkin.core.errors import NewerFormat, TextkinError
-from textkin.core.keywords import FilePath, Keywords
+from textkin.core.keywords import FilePath, Keywords, Unparsed
 from textkin.core.method import Method
 from textkin.core.notices import notice, noticed
 from textkin.core.recipe import Recipe
 from textkin.core.recipe_file import versions
-from textkin.core.settings import Stage
-from textkin.core.wording import plural
+from textkin.core.settings import OF_MEANING, Stage
+from textkin.core.wording import option, plural
 from textkin.counting.count import Texts, Weighed, announced, count_corpus, counted, counts_of
 from textkin.counting.counts import Counts
 from textkin.counting.embed import with_vectors
@@ -57,7 +57,7 @@ def index(source: Texts, path: FilePath, **settings: Unpack[Keywords]) -> Counts
     if (counts := counted(source, settings)) is not None:
         _require_replaceable(path, counts.ran)
     else:
-        corpus = as_corpus(cast(Readable, source), settings)
+        corpus = as_corpus(cast(Readable, source), {**_of_meaning(path, source, settings), **settings})
         _require_replaceable(path, corpus.ran)
         corpus.ran.using(corpus.recipe, Stage.COUNTING).require_used("index", Stage.READING, Stage.COUNTING)
         old = None
@@ -100,6 +100,21 @@ def load(path: FilePath, **settings: Unpack[Keywords]) -> Counts:
         3
     """
     return replace(open_index(os.fspath(path), settings), notices=noticed())
+
+
+def _of_meaning(path: str, source: Texts, settings: Unparsed) -> dict[str, object]:
+    """The settings of an earlier index's vectors, if no others are named. They may have taken hours to make."""
+    named = (source.recipe if isinstance(source, Corpus) else Recipe()).updated(settings)
+    if not index_path(path) or named.values(Stage.WEIGHTING) or named.delta or named.features != "words":
+        return {}
+    try:
+        file = IndexFile(path, is_mapped=os.name != "nt")
+    except TextkinError:  # which `_reusable` deals with
+        return {}
+    if "vectors.npy" not in file:
+        return {}
+    notice(f"{path} goes on comparing vectors, as before. To compare words, give {option('preset', 'topic')}.")
+    return {name: value for name, value in file.manifest["settings"].items() if name in ("preset", *OF_MEANING)}
 
 
 def _require_replaceable(path: str, ran: Method) -> None:
@@ -155,7 +170,10 @@ def _updated(file: IndexFile, corpus: Corpus, prints: Array) -> Counts:
     order = np.argsort(owners, kind="stable")
     both = stack([replace(part, metadata=part.metadata[[]]) for part in parts]).take(order)
     counts = counts_of(corpus, both.terms, both.matrix, both.capitals, np.bincount(owners))
-    if old.vectors is None or not _has_the_model(counts.recipe, old):
+    if old.vectors is None or old.vectors.embedder is None:
+        return counts
+    if not _has_the_model(counts.recipe, old):
+        notice(f"The vectors of {old.vectors.embedder.name} are dropped, since the settings no longer call for them.")
         return counts
     earlier = np.append(rows, np.full(len(order) - len(rows), -1))[order]
     return replace(counts, vectors=old.vectors.take(earlier))

@@ -14,6 +14,7 @@ from textkin.core.wording import listing, option, plural
 from textkin.embedding.embedder import Embedder
 
 _BRACKETS_AND_SEPARATORS = re.compile(r"^\s*(array|tensor)\(|[][(){},;]")
+_DECIMAL_COMMAS = re.compile(r"\d[;\s]+-?\d+,\d|\d,\d+[;\s]+-?\d")  # something else parts the numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,7 @@ def given_vectors(cells: pd.Series) -> Vectors:
     advice = f"Give every text one, or leave those out with {option('where')}."
     if len(lacking := sizes.index[sizes == 0]):
         raise TextkinError(
-            f"{plural(len(lacking), 'text')} lack a vector in {cells.name}: {listing(lacking)}. {advice}"
+            f"There is no vector in {cells.name} for {plural(len(lacking), 'text')}: {listing(lacking)}. {advice}"
         )
     if len(odd := sizes[sizes != (usual := sizes.mode()[0])]):
         raise TextkinError(
@@ -61,6 +62,8 @@ def given_vectors(cells: pd.Series) -> Vectors:
 def _numbers(cell: object, id: object, column: str) -> Array:
     if cell is None or (pd.api.types.is_scalar(cell) and pd.isna(cell)):
         return np.empty(0)
+    if isinstance(cell, str) and "." not in cell and _DECIMAL_COMMAS.search(cell):
+        cell = cell.replace(",", ".")
     with suppress(TypeError, ValueError):
         listed = _BRACKETS_AND_SEPARATORS.sub(" ", cell).split() if isinstance(cell, str) else cell
         if (numbers := np.array(listed, np.float64).squeeze()).ndim <= 1 and np.isfinite(numbers).all():

@@ -5,6 +5,7 @@ import os
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 from textkin.core.blocks import slices
 
@@ -31,12 +32,16 @@ def remember(vectors: Mapping[bytes, bytes]) -> None:
         database.execute("DELETE FROM vectors WHERE rowid <= (SELECT max(rowid) FROM vectors) - ?", [MOST_VECTORS])
 
 
-@contextmanager
-def _database() -> Iterator[sqlite3.Connection]:
+def cache_folder() -> Path:
     from platformdirs import user_cache_dir
 
-    folder = os.environ.get("TEXTKIN_CACHE") or os.path.join(user_cache_dir("textkin"), "vectors")
-    os.makedirs(folder, 0o700, exist_ok=True)
-    with closing(sqlite3.connect(os.path.join(folder, "vectors-1.sqlite"))) as database, database:
+    folder = Path(os.environ.get("TEXTKIN_CACHE") or Path(user_cache_dir("textkin"), "vectors"))
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    return folder
+
+
+@contextmanager
+def _database() -> Iterator[sqlite3.Connection]:
+    with closing(sqlite3.connect(cache_folder() / "vectors-1.sqlite")) as database, database:
         database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB UNIQUE, vector BLOB)")
         yield database

@@ -12,6 +12,7 @@ from textkin.core.errors import TextkinError, extra
 from textkin.core.notices import log
 from textkin.core.recipe_file import file_hash
 from textkin.core.wording import option
+from textkin.embedding.cache import cache_folder
 from textkin.embedding.kinds import is_buildable
 
 DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
@@ -87,14 +88,12 @@ def _downloaded_before(name: str, revision: str | None) -> Path | None:
     """Another program may have fetched the weights alone, without the files that say how to use them."""
     from huggingface_hub import try_to_load_from_cache
 
-    with suppress(ValueError):  # no valid name
-        found = {
-            file: try_to_load_from_cache(name, file, revision=revision)
-            for file in (*_NEEDED, "modules.json", WEIGHTS, EXPORT)
-        }
-        has_weights = isinstance(found.pop(WEIGHTS), str) | isinstance(found.pop(EXPORT), str)
-        if has_weights and None not in found.values():
-            return Path(str(found["config.json"])).parent
+    with suppress(ValueError, OSError):  # no valid name, or no cache
+        if isinstance(config := try_to_load_from_cache(name, "config.json", revision=revision), str):
+            folder = Path(config).parent
+            has_weights = (folder / WEIGHTS).is_file() or (folder / EXPORT).is_file()
+            is_whole = (folder / "modules.json").is_file() or (cache_folder() / f"{folder.name}.whole").exists()
+            return folder if has_weights and is_whole and (folder / "tokenizer.json").is_file() else None
     return None
 
 
@@ -116,11 +115,10 @@ def _download(name: str, revision: str | None) -> Path:
         log.warning(
             f"Downloading the model {name} ({megabytes:,.0f} MB), once, to {constants.HF_HUB_CACHE}. No text is sent."
         )
-        if "modules.json" not in sizes:
-            with suppress(OSError):  # the library notes that there is none, so that a later run need not ask
-                hf_hub_download(name, "modules.json", revision=folder.name)
-        for file in (*small, weights):  # the weights last: they mark the download as whole
+        for file in (*small, weights):  # the weights last, so that they show the rest to be there
             hf_hub_download(name, file, revision=folder.name)
+        with suppress(OSError):
+            (cache_folder() / f"{folder.name}.whole").touch()
     except TextkinError:
         raise
     except Exception as error:  # which the library's HTTP client decides, and that differs between releases

@@ -19,10 +19,13 @@ from textkin.core.wording import option
 from textkin.counting.count import Texts
 from textkin.exploring.hierarchy import Hierarchy
 from textkin.exploring.labels import labels_of
-from textkin.exploring.trees import LINKAGES, distances_by_id, linkage_of
+from textkin.exploring.topics.naming import can_name, distinctive_words
+from textkin.exploring.trees import LINKAGES, cut, distances_by_id, linkage_of
+from textkin.weighting.space import Space
 from textkin.weighting.weigh import space_of
 
 MOST_CELLS = 120  # on a side; more texts are averaged in runs
+_BANDS = 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,12 +71,24 @@ def heatmap(
     if labels:
         order = np.argsort(labels.codes % (len(labels.names) + 1), kind="stable")  # the unlabelled come last
     else:
-        order = np.array(Hierarchy.of_linkage(linkage_of(distances, method)).leaves())
+        merges = linkage_of(distances, method)
+        order = np.array(Hierarchy.of_linkage(merges).leaves())
     ids = space.metadata.index[space.by_id[order]]
     table = pd.DataFrame(distances[np.ix_(order, order)], ids, ids.rename(None), copy=False)
     if labels:
         return Heatmap(ran.then(f"They were ordered by {labels.title}."), table, labels.title, labels.values[order])
-    return Heatmap(ran.then(f"They were ordered by their tree, of {method} linkage."), table, "the tree", None)
+    bands = _bands(space, merges)[order] if len(space) > MOST_CELLS else None
+    return Heatmap(ran.then(f"They were ordered by their tree, of {method} linkage."), table, "the tree", bands)
+
+
+def _bands(space: Space, merges: Array) -> Array:
+    """For each text in the order of ids, the name of its main branch."""
+    branches = cut(merges, _BANDS) - 1
+    names = [f"such as {space.ids[space.by_id[np.argmax(branches == branch)]]}" for branch in range(_BANDS)]
+    if can_name(space):
+        words = distinctive_words(space, branches[space.by_id.argsort()])
+        names = [", ".join(own) or name for own, name in zip(words, names, strict=True)]
+    return np.array(names, object)[branches]
 
 
 def pairs_in(distances: pd.DataFrame) -> Array:
@@ -86,7 +101,10 @@ def pairs_in(distances: pd.DataFrame) -> Array:
 def distribution(values: Array, bins: int = 50) -> pd.DataFrame:
     """A histogram: `from`, `to`, `pairs`."""
     is_spread = values.size and np.ptp(values) > 1e-9 * values.max()
-    counts, edges = np.histogram(values, max(min(bins, int(2 * np.sqrt(values.size))), 1) if is_spread else 1)
+    if is_spread:
+        counts, edges = np.histogram(values, max(min(bins, int(2 * np.sqrt(values.size))), 1))
+    else:  # one narrow bar, where NumPy would make it a whole unit wide
+        counts, edges = np.array([values.size]), values.max(initial=0) * np.array([0.99, 1.01]) + [0, 1e-3]
     frame = pd.DataFrame({"from": edges[:-1], "to": edges[1:], "pairs": counts})
     frame.attrs = {"median": float(np.median(values)) if values.size else 0.0}
     return frame

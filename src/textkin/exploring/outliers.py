@@ -51,6 +51,7 @@ def outliers(
     among: str | None = None,
     sort: str = "distance",
     top: int = 15,
+    each: bool = False,
     **settings: Unpack[Keywords],
 ) -> Outliers:
     """The texts farthest from their own group's centroid, and the words responsible.
@@ -63,6 +64,7 @@ def outliers(
         among: A group whose texts alone are listed.
         sort: "distance", or "neighbors" to put first the texts whose nearest neighbors belong elsewhere.
         top: How many texts. 0 lists all.
+        each: List that many of each group.
 
     Example:
         >>> texts = {"a": "red fox", "b": "red fox", "c": "red fox", "odd": "blue fox"}
@@ -71,9 +73,9 @@ def outliers(
     """
     top = parse_as("top", parsers.whole(0), top)
     sort = parse_as("sort", parsers.one_of(["distance", "neighbors"]), sort)
-    if by is None and (centroid or among or sort == "neighbors"):
+    if by is None and (centroid or among or each or sort == "neighbors"):
         raise TextkinError(
-            f"{option('centroid')}, {option('among')} and {option('sort', 'neighbors')} need groups. "
+            f"{option('centroid')}, {option('among')}, {option('each')} and {option('sort', 'neighbors')} need groups. "
             f"Add {option('by', 'COLUMN')}."
         )
     if by is None and bins is not None:
@@ -87,7 +89,7 @@ def outliers(
     else:
         space, labels = labelled_space(space, by, bins)
     ran = with_words(space, space.ran).finished(
-        "outliers", by=by, bins=recorded_bins(bins), centroid=centroid, among=among, sort=sort, top=top
+        "outliers", by=by, bins=recorded_bins(bins), centroid=centroid, among=among, sort=sort, top=top, each=each
     )
     measure, names, ids = space.measure, np.array(labels.names, object), space.metadata.index
     distances = all_pairs(measure, measure.rows, centroid_rows(space, measure, labels))
@@ -96,7 +98,9 @@ def outliers(
     elsewhere, usual = (np.zeros(len(space)), names) if by is None else _neighborhoods(space, labels)
 
     rows = space.by_id if among is None else space.by_id[labels.codes[space.by_id] == labels.code(among)]
-    rows = rows[np.lexsort((-own[rows], -np.nan_to_num(elsewhere[rows]) * (sort == "neighbors")))][: top or None]
+    rows = rows[np.lexsort((-own[rows], -np.nan_to_num(elsewhere[rows]) * (sort == "neighbors")))]
+    places = pd.Series(rows).groupby(labels.codes[rows] * each).cumcount().to_numpy()
+    rows = rows[places < (top or len(rows))]
     table = {"document": ids[rows], "group": names[labels.codes[rows]], "distance": own[rows]}
     if by is not None:
         table["nearest_centroid"] = names[distances[rows].argmin(axis=1)]

@@ -5,6 +5,7 @@ from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.cluster import hierarchy as scipy_hierarchy
 from scipy.spatial.distance import squareform
 
@@ -24,7 +25,7 @@ from textkin.counting.count import Texts
 from textkin.exploring.hierarchy import Hierarchy, consensus
 from textkin.exploring.labels import Labels, confusion_table, labels_of
 from textkin.exploring.ranges import spaces
-from textkin.exploring.topics.naming import can_name, distinctive_words, label_of
+from textkin.exploring.topics.naming import can_name, distinctive_words, label_of, words_of_sets
 from textkin.measuring.pairs import all_pairs
 from textkin.weighting.encoders import GivenDistances
 from textkin.weighting.space import Space
@@ -51,10 +52,10 @@ class Tree(Study):
         """For each list of places in `ids`, its distinctive words. Empty where there are none."""
         if not can_name(self._space):
             return [""] * len(branches)
-        groups = np.full(len(self.ids), -1)
-        for number, leaves in enumerate(branches):
-            groups[self._space.by_id[leaves]] = number
-        return [", ".join(words) for words in distinctive_words(self._space, groups)]
+        rows = self._space.by_id[np.concatenate(branches)]
+        edges = np.cumsum([0, *map(len, branches)])
+        members = sparse.csr_array((np.ones(len(rows)), rows, edges), (len(branches), len(self.ids)))
+        return [", ".join(words) for words in words_of_sets(self._space, members)]
 
 
 @door(Stage.MEASURING)
@@ -160,6 +161,12 @@ def linkage_of(distances: Array, method: str) -> Array:
     return merges
 
 
+def cut(merges: Array, count: int) -> Array:
+    """Each leaf's cluster, from 1 on."""
+    by_step = np.column_stack([merges[:, :2], np.arange(len(merges)), merges[:, 3]])  # tied heights are cut too
+    return scipy_hierarchy.fcluster(by_step, count, "maxclust")
+
+
 def _flat(space: Space, merges: Array, count: int, kmeans: bool) -> Array:
     if not 1 <= count <= len(space):
         raise TextkinError(
@@ -167,8 +174,7 @@ def _flat(space: Space, merges: Array, count: int, kmeans: bool) -> Array:
             f"or give {option('label')}."
         )
     if not kmeans:
-        by_step = np.column_stack([merges[:, :2], np.arange(len(merges)), merges[:, 3]])  # tied heights are cut too
-        return scipy_hierarchy.fcluster(by_step, count, "maxclust")
+        return cut(merges, count)
     if isinstance(space.encoder, GivenDistances):
         unused("kmeans", why="k-means needs the weights, and the source has only distances")
     from sklearn.cluster import KMeans

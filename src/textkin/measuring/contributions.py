@@ -13,7 +13,8 @@ def joins_and_parts(
 ) -> tuple[Array, Array]:
     """What each column adds to the likeness and to the distance of two prepared rows.
 
-    The rows may be cut down to some `columns`, if both are 0 in the rest.
+    The rows may be cut down to some `columns`, if both are 0 in the rest. For a cosine, `x` and `y` may hold a
+    row for each of many pairs.
     """
     if not measure.is_cosine:
         return overlap(x, y), shares(measure, x, y, distance) * distance
@@ -25,7 +26,7 @@ def without_axis(measure: Measure, row: Array, columns: Array | slice = slice(No
     if measure.axis is None:
         return row
     axis = measure.axis[columns]
-    return row - (row @ axis) * axis
+    return row - np.vecdot(row, axis)[..., None] * axis
 
 
 def overlap(x: Array, y: Array) -> Array:

@@ -11,6 +11,7 @@ from textkin.core.arrays import Array, Matrix
 
 TOO_FEW_FOR_AN_AXIS = 3  # rows or columns: up to this many, nothing is left out
 _MOST_LEFT_OUT = 0.99
+_LEAST_KEPT = 1e-6
 
 
 class Rows(NamedTuple):
@@ -54,6 +55,16 @@ def common_axis(matrix: Matrix) -> Array | None:
     mean = (np.sqrt(terms) / np.where(lengths > 0, lengths, 1)) @ matrix
     share = min(_MOST_LEFT_OUT, 1 - (TOO_FEW_FOR_AN_AXIS / room) ** 2)
     return mean * np.sqrt(share) / np.linalg.norm(mean) if mean.any() else None
+
+
+def model_axis(vectors: Array) -> Array | None:
+    """The same for a model's vectors, of which it may be nearly all. So much stays that the mean pair comes to 0."""
+    if len(vectors) <= TOO_FEW_FOR_AN_AXIS:
+        return None
+    mean = arrays.unit_rows(vectors).mean(axis=0)
+    shared = float(mean @ mean)
+    kept = max((1 - shared) / (len(vectors) - 1), _LEAST_KEPT)
+    return mean * np.sqrt(shared - kept) / shared if shared > kept else None
 
 
 def off_axis(matrix: Matrix, axis: Array) -> Rows:

@@ -7,8 +7,9 @@ import pandas as pd
 from scipy import sparse
 
 from textkin.core import parsers
-from textkin.core.arrays import Array, dense_row, gathered
+from textkin.core.arrays import Array, dense, dense_row, gathered
 from textkin.core.door import door
+from textkin.core.jit import kernel
 from textkin.core.keywords import Id, Keywords
 from textkin.core.recipe import parse_as
 from textkin.core.results import labelled
@@ -16,6 +17,7 @@ from textkin.core.settings import Stage
 from textkin.counting.count import Texts
 from textkin.measuring.contributions import joins_and_parts
 from textkin.measuring.measure import Measure
+from textkin.measuring.measure import parts as parts_of
 from textkin.nearness.passage_pairs import by_passages, require_passages
 from textkin.weighting.meaning import VectorEncoder
 from textkin.weighting.space import Space
@@ -81,22 +83,48 @@ def _by_term(space: Space, measure: Measure, rows: Array, distance: float) -> pd
     return pd.DataFrame(columns | {"percent_a": percents[0], "percent_b": percents[1]})
 
 
-def explain_many(
-    space: Space, measure: Measure, row: int, others: Array, distances: Array
-) -> tuple[Array, Array, Array]:
-    """One text against several: the terms that matter, and a row of joins and of parts for each of the others."""
-    rows = np.append(row, others)
-    columns = np.arange(space.weights.shape[1])
-    if space.encoder.projects or measure.metric.prepare == "centered":  # then every term has a part
-        own, *weights = (dense_row(space.weights, each) for each in rows)
-        pairs = zip(weights, distances, strict=True)
-        sides = [space.encoder.explain(measure, np.stack([own, other]), distance) for other, distance in pairs]
+def explain_pairs(space: Space, left: Array, right: Array, distances: Array) -> tuple[Array, Array, Array]:
+    """A row for each pair of texts: the terms that matter, and their joins and parts. Short rows end in zeros."""
+    measure, encoder = space.measure, space.encoder
+    is_prepared = not encoder.projects and measure.metric.prepare != "centered"
+    matrix = measure.rows.matrix if is_prepared else space.weights
+    if sparse.issparse(matrix) and measure.metric.prepare != "centered":  # under which every term has a part
+        width = int(
+            (matrix.indptr[left + 1] - matrix.indptr[left] + matrix.indptr[right + 1] - matrix.indptr[right]).max()
+        )
+        columns, x, y = _side_by_side(parts_of(matrix), left, right, width, np.full(matrix.shape[1], -1))
     else:
-        part = measure.rows.matrix[rows]
-        if sparse.issparse(part):
-            columns, local = np.unique(part.indices, return_inverse=True)
-            part = sparse.csr_array((part.data, local, part.indptr), (len(rows), len(columns))).toarray()
-        pairs = zip(part[1:], distances, strict=True)
-        sides = [joins_and_parts(measure, part[0], other, distance, columns) for other, distance in pairs]
-    both: Array = np.array(sides).reshape(len(others), 2, len(columns))
-    return columns, both[:, 0], both[:, 1]
+        x, y = dense(matrix[left]), dense(matrix[right])
+        columns = np.broadcast_to(np.arange(x.shape[1]), x.shape)
+    if is_prepared and measure.is_cosine:
+        return columns, *joins_and_parts(measure, x, y, 0, columns)
+    sides = np.array(
+        [
+            joins_and_parts(measure, a, b, distance, own)
+            if is_prepared
+            else encoder.explain(measure, np.stack([a, b]), distance, own)
+            for a, b, distance, own in zip(x, y, distances, columns, strict=True)
+        ]
+    )
+    return columns, sides[:, 0], sides[:, 1]
+
+
+@kernel
+def _side_by_side(
+    matrix: tuple[Array, Array, Array], left: Array, right: Array, width: int, place: Array
+) -> tuple[Array, Array, Array]:
+    """The columns that either row of a pair has, and both rows' values in them. `place` comes and goes as −1s."""
+    edges, indices, values = matrix
+    columns = np.zeros((len(left), width), np.int64)
+    x, y = np.zeros(columns.shape), np.zeros(columns.shape)
+    for pair in range(len(left)):
+        used = 0
+        for row, side in ((left[pair], x), (right[pair], y)):
+            for at in range(edges[row], edges[row + 1]):
+                if place[indices[at]] < 0:
+                    place[indices[at]], columns[pair, used] = used, indices[at]
+                    used += 1
+                side[pair, place[indices[at]]] = values[at]
+        for column in columns[pair, :used]:
+            place[column] = -1
+    return columns, x, y

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import Unpack
+from typing import Unpack, cast
 
 import numpy as np
 import pandas as pd
@@ -30,6 +30,7 @@ from textkin.nearness.nearest import NOBODY, Found, Side, first_of, nearest_rows
 from textkin.nearness.queries import Queries, place
 from textkin.reading.files import recorded
 from textkin.reading.grid import folded
+from textkin.reading.read import Readable, read_by
 from textkin.reading.tags import tags_in
 from textkin.weighting.space import Space
 from textkin.weighting.weigh import space_of
@@ -45,6 +46,7 @@ def neighbors(
     *,
     text: str | Iterable[str] | Mapping[str, str] | None = None,
     file: Texts | None = None,
+    file_column: str | None = None,
     tags: str | Iterable[str] | None = None,
     k: int | None = None,
     min_similarity: float | None = None,
@@ -60,6 +62,7 @@ def neighbors(
         to: The id of a text to start from, or several.
         text: Words to start from.
         file: New texts to start from: anything that `read` takes, such as a path or an array of new rows.
+        file_column: The column of `file` that holds its texts, if it is a table and that is not plain.
         tags: Tags to start from. Texts are then compared by their tags.
         k: How many neighbors. 10 if not given.
         min_similarity: List only neighbors this alike, from 0 to 1. With `file`, the result is a match of two tables:
@@ -81,7 +84,9 @@ def neighbors(
     space = space_of(source, settings, takes_distances=True)
     if least is not None and space.measure.similarity(np.zeros(1)) is None:
         raise TextkinError(f"{space.ran.metric} gives no similarity for {option('min_similarity')}. Use a cosine.")
-    new = _new_texts(space, text, file, tags)
+    if file_column is not None and file is None:
+        unused("file_column", why=f"there is no {option('file')}")
+    new = _new_texts(space, text, tags) if file is None else _of_a_file(space, file, file_column)
     if other_texts and (new is not None or not space.recipe.chunk):
         unused("other_texts", why=f"it is for the corpus's own passages, cut by {option('chunk')}")
     queries = None if new is None else place(space, new)
@@ -92,6 +97,7 @@ def neighbors(
         to=None if to is None else [str(id) for id in ids],
         text=text if isinstance(text, str) else recorded(text),
         file=recorded(file),
+        file_column=file_column,
         tags=tags,
         k=k and wanted,
         min_similarity=least,
@@ -126,19 +132,27 @@ def _alike_enough(found: Found, measure: Measure, least: float, k: int, ids: pd.
     assert similarities is not None
     rows = np.where(similarities >= least - _ROUNDING, found.rows, NOBODY)
     if rows.shape[1] > k and len(more := ids[rows[:, k] != NOBODY]):
-        notice(
-            f"More than {k:,} are that alike for {plural(len(more), 'text')}: {listing(more)}. "
-            f"{option('k')} lists more."
-        )
+        notice(f"Further neighbors are that alike for {listing(more)}. A larger {option('k')} lists them.")
     return Found(rows[:, :k], found.distances[:, :k])
 
 
-def _new_texts(
-    space: Space, text: str | Iterable[str] | None, file: Texts | None, tags: Iterable[str] | None
-) -> Counts | None:
+def _of_a_file(space: Space, file: Texts, column: str | None) -> Counts:
     rules = space.counts.recipe.without(CHUNKING)  # a query is one text, however the corpus was cut
-    if file is not None:
-        return counted_alike(file, rules)
+    try:
+        if column is None:
+            return counted_alike(file, rules)
+        # Read apart, so that a name that it lacks is refused, and not passed over.
+        own = rules.without(["metadata", "where", "name_pattern", "id_column"]).updated({"text_column": column})
+        corpus = read_by(cast(Readable, file), own)
+    except TextkinError as error:
+        raise TextkinError(str(error).replace(option("text_column"), option("file_column"))) from None
+    if corpus.cells is None:
+        unused("file_column", why=f"{option('file')} is no table of texts")
+    return replace(counted_alike(corpus, rules), inputs=replace(corpus.inputs, idle=space.counts.inputs.idle))
+
+
+def _new_texts(space: Space, text: str | Iterable[str] | None, tags: Iterable[str] | None) -> Counts | None:
+    rules = space.counts.recipe.without(CHUNKING)
     if space.recipe.features == "tags" and text is not None:
         tags = tags_in(text)
     if tags is not None:

@@ -39,7 +39,7 @@ def place(space: Space, counts: Counts) -> Queries:
         is_compared = gathered(counts.matrix, known).sum(axis=1) > 0
         unknown = unknown_terms(counts, space.counts)
         if len(foreign := counts.metadata.index[counts.matrix @ unknown > lengths / 2]):
-            notice(f"Most of {plural(len(foreign), 'new text')} is terms that the corpus lacks: {listing(foreign)}.")
+            notice(f"The corpus lacks most of the terms of {plural(len(foreign), 'new text')}: {listing(foreign)}.")
         if space.recipe.features == "tags" and _has_room(space):
             columns = np.append(known, np.flatnonzero(unknown))
         elif space.recipe.defaults.counts_unknown_words and _has_room(space):

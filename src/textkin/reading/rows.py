@@ -70,6 +70,12 @@ class Rows(NamedTuple):
 
 def texts_of(table: Table, reading: Reading, id_column: str | None) -> tuple[Rows, list[str]]:
     texts = text_positions(table, reading)
+    if not texts and reading.vector_column:
+        others = [name for name in table.names if not find_name(reading.vector_column, [name])]
+        raise TextkinError(
+            f"It is not plain which column of {table.origin} holds the texts beside the vectors: "
+            f"{listing(others, 12)}. Name it with {option('text_column')}. If there are none, a column of names will do."
+        )
     if not texts:
         raise TextkinError(
             f"It is not plain which column of {table.origin} holds the texts: {listing(table.names, 12)}. "

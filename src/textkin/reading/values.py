@@ -101,6 +101,10 @@ def dates(cells: Sequence[str], origin: str) -> pd.Series:
     day_first = any(first > 12 or mark == "." for first, _, mark, _ in pairs)
     month_first = any(second > 12 for _, second, _, _ in pairs)
     unclear = [cell for first, second, _, cell in pairs if first != second]
+    if day_first and month_first:
+        raise TextkinError(
+            f"{origin}: some dates have the day first, and some the month first. Write them as 1999-12-31."
+        )
     if unclear and day_first == month_first:
         raise TextkinError(
             f"{origin}: the date {unclear[0]!r} may have the day or the month first. Write dates as 1999-12-31."

@@ -1,81 +1,159 @@
-"""What the page shows for one text: its terms, its neighbors, and the words behind each of them."""
+"""What a page shows for a text or a pair: its terms, its neighbors, and the words that join and part two."""
 
 from dataclasses import dataclass
-from typing import Any
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from textkin.core.arrays import Array, dense_row
-from textkin.core.blocks import tracked
+from textkin.core.arrays import Array, Matrix, gathered
+from textkin.core.blocks import map_blocks, slices
+from textkin.core.jit import kernel
 from textkin.measuring.percentile import percentiles
-from textkin.nearness.explain import explain_many
-from textkin.nearness.nearest import NOBODY, nearest_rows
-from textkin.nearness.stability import survival
+from textkin.nearness.explain import explain_pairs
+from textkin.nearness.nearest import NOBODY, Found
 from textkin.weighting.space import Space
 from textkin.weighting.weigh import word_space
+
+_CELLS_A_BLOCK = 2**17
 
 
 @dataclass(frozen=True)
 class Depth:
-    """How much the page holds for each text."""
+    """How much a page holds for each text."""
 
-    neighbors: int
-    words: int
-    draws: int
+    neighbors: int = 10
+    words: int = 12
+    draws: int = 30
 
     @classmethod
     def for_size(cls, texts: int) -> Depth:
-        return cls(10, 12, 30) if texts <= 1500 else cls(8, 6, 20) if texts <= 6000 else cls(5, 4, 10)
+        return cls() if texts <= 1500 else cls(8, 6, 10) if texts <= 6000 else cls(5, 4, 10)
 
 
-def details(space: Space, depth: Depth) -> list[dict[str, Any]]:
-    """For each text: `terms` and `neighbors`, and `words`: the count of each term shown with it."""
-    found, distances = nearest_rows(space, depth.neighbors, other_texts=True)
-    unusual = percentiles(space.measure, distances, space.by_id)
-    stable = survival(space, None, found, depth.draws)
-    space = space if space.has_terms else word_space(space)
-    measure, counts = space.measure, space.term_counts
-    names = np.array([str(term) for term in space.encoder.terms], object)
-    shown: list[list[Array]] = [[] for _ in range(len(space))]
-    texts: list[dict[str, Any]] = []
-    for row in tracked(range(len(space)), "Explaining pairs"):
-        others = found[row][found[row] != NOBODY]
-        columns, *sides = explain_many(space, measure, row, others, distances[row, : len(others)])
-        weights = space.telling_weights(row)[columns]
-        (own,), (own_weights,) = _top(weights[None], 2 * depth.words)
-        shown[row].append(columns[own])
-        tops = [_top(side, depth.words) for side in sides]
-        neighbors = []
-        for place, other in enumerate(others.tolist()):
-            both = [columns[places[place]] for places, _ in tops]
-            shown[row] += both
-            shown[other] += both
-            numbers = _rounded(distances[row, place], 4), _rounded(unusual[row, place], 2), round(stable[row, place], 2)
-            lists = [(names[chosen].tolist(), values[place]) for chosen, (_, values) in zip(both, tops, strict=True)]
-            neighbors.append([other, *numbers, *lists])
-        texts.append({"terms": (names[columns[own]].tolist(), own_weights), "neighbors": neighbors})
-    for row, text in enumerate(texts):
-        columns = np.unique(np.concatenate(shown[row]))
-        own = dense_row(counts, row)[columns]
-        text["words"] = list(map(list, zip(names[columns[own != 0]].tolist(), own[own != 0].tolist(), strict=True)))
-    return texts
+class Ranked(NamedTuple):
+    """A row for each text or pair: its terms of highest score, and then −1s."""
+
+    terms: Array
+    scores: Array
+
+    def lists(self, names: Array) -> list[tuple[list[str], list[float]]]:
+        words, scores, sizes = (
+            names[self.terms].tolist(),
+            rounded(self.scores, 3).tolist(),
+            (self.terms >= 0).sum(axis=1),
+        )
+        return [(own[:size], values[:size]) for own, values, size in zip(words, scores, sizes.tolist(), strict=True)]
 
 
-def _top(scores: Array, most: int) -> tuple[list[Array], list[list[float]]]:
-    """For each row, the places of its largest positive scores, and those scores to three digits."""
-    order = (
-        np.sort(np.argpartition(-scores, min(most, scores.shape[1]) - 1, axis=1)[:, :most], axis=1)
-        if scores.size
-        else np.zeros(scores.shape, int)
+class Pairs(NamedTuple):
+    distances: Array
+    percentiles: Array
+    joins: Ranked
+    parts: Ranked
+
+
+def worded(space: Space) -> Space:
+    """The space whose terms the page shows."""
+    return space if space.has_terms else word_space(space)
+
+
+def term_names(space: Space) -> Array:
+    if "names" not in space.cache:
+        space.cache["names"] = np.array([*map(str, worded(space).encoder.terms), ""], object)
+    return space.cache["names"]
+
+
+def neighbor_lists(space: Space, found: Found, stability: Array | None) -> list[list[list[float | None]]]:
+    """For each query: each neighbor's row, distance, percentile and stability."""
+    is_found = found.rows != NOBODY
+    distances = np.where(is_found, found.distances, 0)
+    columns = [
+        found.rows,
+        rounded(distances, 4),
+        rounded(percentiles(space.measure, distances, space.by_id), 2),
+        np.full(distances.shape, None) if stability is None else stability.round(2),
+    ]
+    cells = np.stack([each.astype(object) for each in columns], axis=2).tolist()
+    return [own[:size] for own, size in zip(cells, is_found.sum(axis=1).tolist(), strict=True)]
+
+
+def top_terms(space: Space, rows: Array, most: int) -> Ranked:
+    space = worded(space)
+    columns = np.arange(space.weights.shape[1])
+    found = []
+    for row in rows.tolist():
+        weights = space.telling_weights(row)
+        own = columns[weights > 0]
+        found.append(_best(weights[None, own], own[None], space.columns, most))
+    return Ranked(*map(np.vstack, zip(*found, strict=True)))
+
+
+def pairs_of(space: Space, left: Array, right: Array, most: int) -> Pairs:
+    measure, words = space.measure, worded(space)
+    distances = measure.many_pairs(measure.rows, measure.rows, left, right)
+
+    def of_block(part: slice) -> tuple[Array, ...]:
+        columns, *sides = explain_pairs(words, left[part], right[part], distances[part])
+        return tuple(each for side in sides for each in _best(side, np.ascontiguousarray(columns), words.columns, most))
+
+    blocks = slices(len(left), max(_CELLS_A_BLOCK // _width(words.weights), 1))
+    found = [
+        np.vstack(each)
+        for each in zip(*map_blocks(of_block, blocks, "Explaining pairs", measure.running.threads), strict=True)
+    ]
+    return Pairs(distances, percentiles(measure, distances, space.by_id), Ranked(*found[:2]), Ranked(*found[2:]))
+
+
+def pair_lists(space: Space, pairs: Pairs) -> list[tuple[object, ...]]:
+    """For each pair: distance, percentile, joins and parts."""
+    names = term_names(space)
+    numbers = rounded(pairs.distances, 4).tolist(), rounded(pairs.percentiles, 2).tolist()
+    return list(zip(*numbers, pairs.joins.lists(names), pairs.parts.lists(names), strict=True))
+
+
+def counts_of(space: Space, shown: list[tuple[Array, Array]]) -> list[dict[str, float]]:
+    """For each row in these pairs of rows and their terms, in order: its counts of those that it has."""
+    words = worded(space)
+    rows = np.concatenate([own.repeat(terms.shape[1]) for own, terms in shown])
+    terms = np.concatenate([terms.ravel() for _, terms in shown])
+    distinct, places = np.unique(rows, return_inverse=True)
+    counts = sparse.csr_array(gathered(words.counts.matrix[distinct], words.columns))
+    is_shown = sparse.csr_array(
+        (np.ones((terms >= 0).sum(), bool), (places[terms >= 0], terms[terms >= 0])), counts.shape
     )
-    order = np.take_along_axis(order, np.argsort(-np.take_along_axis(scores, order, 1), axis=1, kind="stable"), 1)
-    values = np.take_along_axis(scores, order, 1)
-    scale = 10 ** (2 - np.floor(np.log10(values.clip(1e-20))))
-    rounded, held = (np.round(values * scale) / scale).tolist(), (values > 0).sum(axis=1).tolist()
-    return [places[:n] for places, n in zip(order, held, strict=True)], [
-        row[:n] for row, n in zip(rounded, held, strict=True)
+    kept = sparse.csr_array(counts.multiply(is_shown))
+    names, values = term_names(space)[kept.indices].tolist(), kept.data.tolist()
+    return [
+        dict(zip(names[start:end], values[start:end], strict=True)) for start, end in pairwise(kept.indptr.tolist())
     ]
 
 
-def _rounded(value: float, digits: int) -> float:
-    return float(f"{value:.{digits}g}")
+def rounded(values: Array, digits: int) -> Array:
+    """To so many significant digits, and so that they print short."""
+    places = digits - 1 - np.floor(np.log10(np.abs(values).clip(1e-15)))
+    scale = 10 ** np.abs(places)
+    return np.where(places >= 0, np.round(values * scale) / scale, np.round(values / scale) * scale)
+
+
+def _width(matrix: Matrix) -> int:
+    return matrix.shape[1] if isinstance(matrix, np.ndarray) else 2 * matrix.nnz // matrix.shape[0] + 1
+
+
+@kernel
+def _best(scores: Array, columns: Array, order: Array, most: int) -> tuple[Array, Array]:
+    """For each row, the columns with the largest positive scores, and those. Ties go by `order`, as in `explain`."""
+    terms, kept = np.full((len(scores), most), -1), np.zeros((len(scores), most))
+    for row in range(len(scores)):
+        for at in range(scores.shape[1]):
+            score, term, place = scores[row, at], columns[row, at], most
+            while place and score > 0:
+                rival = kept[row, place - 1]
+                if score < rival or (score == rival and order[term] > order[terms[row, place - 1]]):
+                    break
+                place -= 1
+                if place + 1 < most:
+                    terms[row, place + 1], kept[row, place + 1] = terms[row, place], kept[row, place]
+                terms[row, place], kept[row, place] = term, score
+    return terms, kept

@@ -1,205 +1,142 @@
-"""The page's views of the whole corpus. A view is a list of blocks: each a figure or a table, with how to read it."""
+"""The page's views of the whole corpus in one space."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from textkin.authorship.attribute import attribute_case
-from textkin.authorship.case import Case
-from textkin.authorship.description import method_of_case
-from textkin.authorship.evaluate import evaluate_case
-from textkin.charts import dendrogram, matrices, points, spreads, verdicts
+from textkin.charts import dendrogram, matrices, points, spreads
 from textkin.charts.theme import Spec, shading
-from textkin.core.arrays import evenly
 from textkin.core.errors import TextkinError
-from textkin.core.notices import silenced
-from textkin.core.wording import option
+from textkin.core.keywords import Id
+from textkin.core.wording import option, shortened
 from textkin.exploring import maps
-from textkin.exploring.groups import groups
+from textkin.exploring.groups import Groups
 from textkin.exploring.heatmap import heatmap
-from textkin.exploring.labels import labels_of
-from textkin.exploring.outliers import outliers
+from textkin.exploring.outliers import Outliers, outliers
 from textkin.exploring.trees import Tree, tree
-from textkin.reading.grid import find_name
+from textkin.reporting.blocks import View, block, table_of
 from textkin.weighting.space import Space
 
-Block = dict[str, Any]
-MDS_UP_TO, TREE_UP_TO = 40, 5000  # texts
+MDS_UP_TO = 40  # texts
+_NAMED_BRANCHES, _MOST_COLORINGS = 150, 40
 
 
-def block(title: str, how: str, content: pd.DataFrame | Spec | None = None, **more: Any) -> Block:
-    if isinstance(content, pd.DataFrame):
-        return {"title": title, "how": how, "table": table_of(content), **more}
-    return {"title": title, "how": how, **({"figure": content} if content else {}), **more}
+def map_of(space: Space) -> maps.Map:
+    return maps.map(space, "mds" if len(space) <= MDS_UP_TO else "tsne")
 
 
-def table_of(frame: pd.DataFrame) -> dict[str, Any]:
-    columns = [[plain(value) for value in values.tolist()] for _, values in frame.items()]
-    return {"columns": list(map(str, frame.columns)), "rows": list(zip(*columns, strict=True))}
+def map_view(found: maps.Map, metadata: pd.DataFrame, names: Mapping[Id, str]) -> View:
+    """The page draws it, and `figure` is what a reader downloads."""
+    table, regions = found.table, found.regions
+    places = table[["x", "y"]].to_numpy()
+    titles = pd.Series([shortened(names[id], 36) for id in table["document"]])
+    marks = regions.rename(columns={"label": "text"}).assign(kind="region")
+    how = f"Each dot is a text, placed by {maps.METHODS[found.method]} so that alike texts lie close. "
+    how += points.map_note(found) + " Words in bold set apart the texts around them." * bool(len(regions))
+    drawn = {
+        "places": table_of(table[["document", "x", "y"]].astype({"document": str})),
+        "regions": table_of(regions)["rows"],
+        "colorings": _colorings(metadata),
+        "figure": points.scatter(titles, places, None, None, None, True, marks),
+    }
+    return View([block("Map", how, map=drawn)], found.ran)
 
 
-def plain(value: Any) -> Any:
-    if isinstance(value, list):
-        return ", ".join(map(str, value))
-    if pd.api.types.is_scalar(value) and pd.isna(value):
-        return None
-    if isinstance(value, float) and np.isfinite(value):
-        return float(f"{value:.6g}")
-    return value if isinstance(value, str | int) else str(value)
-
-
-def grouping_column(metadata: pd.DataFrame) -> str | None:
-    """The column most likely to sort the texts into kinds."""
-    preferred = [found for name in ("genre", "author", "folder") if (found := find_name(name, metadata.columns))]
-    for name in [*preferred, *(name for name in metadata.columns if not pd.api.types.is_numeric_dtype(metadata[name]))]:
-        if metadata[name].notna().mean() > 0.5 and 2 <= len(labels_of(metadata, name).names) <= len(metadata) / 2:
-            return name
-    return None
-
-
-def colorings(metadata: pd.DataFrame) -> dict[str, Any]:
+def _colorings(metadata: pd.DataFrame) -> dict[str, Spec]:
     """For each column, every text's shade and the map's encoding of it."""
     found = {}
-    for name in metadata.columns[:40]:
-        try:
+    for name in metadata.columns[:_MOST_COLORINGS]:
+        with suppress(TextkinError):  # nothing in it
             values, encoding = shading(maps.shades_of(metadata, name), str(name))
-        except TextkinError:  # nothing in it
-            continue
-        found[str(name)] = {"values": values, "encoding": encoding}
+            found[str(name)] = {"values": values, "encoding": encoding}
     return found
 
 
-def corpus_views(space: Space, by: str | None) -> tuple[dict[str, list[Block]], list[str]]:
-    """The views, and what their studies add to the method."""
-    sample = space.take(np.sort(evenly(space.by_id, TREE_UP_TO)))
-    thinned = f" This shows an even sample of {len(sample):,} texts." * (len(sample) < len(space))
-    with silenced():
-        placed = maps.map(space, "mds" if len(space) <= MDS_UP_TO else "tsne")
-        clustered = tree(sample, label=by)
-        views = {
-            "map": _map(placed),
-            "tree": _tree(clustered, thinned),
-            "heatmap": _heatmap(sample, thinned),
-            "outliers": _or_why_not("Outliers", lambda: _outliers(space, by)),
-        }
-    views["groups"] = _or_why_not("Groups", lambda: _groups(space, by))
-    return views, [each.ran.steps[len(space.ran.steps)] for each in (placed, clustered)]
-
-
-def _map(found: maps.Map) -> list[Block]:
-    places = found.table[["x", "y"]].to_numpy()
-    spec = points.scatter(found.table["document"], places, None, None, None, True, size=(640, 520))
-    how = f"Each dot is a text, placed by {maps.METHODS[found.method]} so that alike texts lie close."
-    return [block("Map", f"{how} {points.map_note(found)}", points.zoomable(spec))]
-
-
-def _or_why_not(title: str, make: Callable[[], list[Block]]) -> list[Block]:
-    try:
-        return make()
-    except TextkinError as error:
-        return [block(title, str(error))]
-
-
-def _tree(found: Tree, thinned: str) -> list[Block]:
-    spec, is_folded = dendrogram.dendrogram(found)
+def tree_view(space: Space, by: str | None) -> View:
+    found = tree(space, label=by)
+    shape = found._hierarchy
+    assert shape.heights is not None
+    values, encoding = shading(maps.shades_of(space.metadata.iloc[space.by_id], by) if by else None, by)
+    drawn = {
+        "ids": list(map(str, found.ids)),
+        "children": shape.children[len(found.ids) :],
+        "heights": [float(f"{height:.4g}") for height in shape.heights[len(found.ids) :]],
+        "labels": _branch_names(found),
+        "coloring": values and {"values": values, "encoding": encoding},
+        "figure": dendrogram.dendrogram(found)[0],
+        "newick": found.newick,
+    }
     how = "Texts on one twig are alike, and the farther left two branches join, the more they differ."
-    return [block("Tree", how + " Small branches are folded into one line each." * is_folded + thinned, spec)]
+    return View([block("Tree", how, tree=drawn)], found.ran)
 
 
-def _heatmap(space: Space, thinned: str) -> list[Block]:
-    spec, run = matrices.heatmap_cells(heatmap(space))
+def _branch_names(found: Tree) -> dict[int, str]:
+    """Of the highest branches, which are the first that a reader meets folded."""
+    nodes = np.arange(len(found.ids), 2 * len(found.ids) - 1)[-2 * _NAMED_BRANCHES :].tolist()
+    below = {child for node in nodes[-_NAMED_BRANCHES:] for child in found._hierarchy.children[node]}
+    nodes = sorted(node for node in {*nodes, *below} if node >= len(found.ids))
+    return dict(zip(nodes, found.names_of([found._hierarchy.leaves(node) for node in nodes]), strict=True))
+
+
+def heatmap_view(space: Space, names: Mapping[Id, str]) -> View:
+    found = heatmap(space)
+    spec, run = matrices.heatmap_cells(found, names)
     how = "Darker is closer, so a dark square on the diagonal is a family of texts."
-    return [
-        block(
-            "Heatmap",
-            how + f" Each cell is the mean over about {run:.0f} × {run:.0f} texts." * (run > 1) + thinned,
-            spec,
-            dense=True,
-        )
-    ]
+    how += f" Each cell is the mean over about {run:.0f} × {run:.0f} texts, and each band a branch of the tree." * (
+        run > 1
+    )
+    means, starts = found.cells()
+    first = found.table.index[starts].rename("document" if run == 1 else "first of its run")
+    csv = found.table if run == 1 else pd.DataFrame(means, first, first.rename(None))
+    return View([block("Heatmap", how, figure=spec, csv=table_of(csv))], found.ran)
 
 
-def _groups(space: Space, by: str | None) -> list[Block]:
+def require_groups(by: str | None) -> str:
     if by is None:
         raise TextkinError(
-            "No metadata column sorts these texts into groups. "
-            f"Make the report with {option('metadata')} to compare groups."
+            f"No metadata column sorts these texts into groups. Give a table as {option('metadata')}, "
+            f"or name a column with {option('by')}."
         )
-    found = groups(space, by)
-    how = (
-        f"{found.agreement:.0%} of texts have their nearest neighbor in their own group, "
-        f"where chance would give {found.chance:.0%}. "
-        f"Mean distance is {found.within:.3g} within groups and {found.between:.3g} between them (p = "
-        f"{found.p_value:.2g})."
+    return by
+
+
+def groups_sentence(found: Groups) -> str:
+    if not np.isfinite([found.within, found.p_value, found.agreement]).all():
+        return "No group holds two different texts, so nothing can be said of how they hang together."
+    return (
+        f"{found.agreement:.0%} of texts have their nearest neighbor in their own {found.by}, where chance would give "
+        f"{found.chance:.0%}. Mean distance is {found.within:.3g} within groups and {found.between:.3g} between them "
+        f"(p = {found.p_value:.2g})."
     )
+
+
+def groups_view(found: Groups) -> View:
+    cut = f" The {spreads.MOST_GROUPS} largest of {len(found.table):,} groups are drawn."
+    how = groups_sentence(found) + cut * (len(found.table) > spreads.MOST_GROUPS)
     sizes = (
         "“Within” is the mean distance inside a group; “agreement” is the share of its texts whose nearest "
         "neighbor is in it."
     )
-    return [
-        block(f"Groups by {by}", how, spreads.group_matrices(found), dense=len(found.table) > 20),
-        block("Each group", sizes, found.table),
-    ]
+    csv = table_of(found.mean_distances) if len(found.table) <= 5 * spreads.MOST_GROUPS else None
+    drawn = block(f"Groups by {found.by}", how, figure=spreads.group_matrices(found), csv=csv)
+    return View([drawn, block("Each group", sizes, found.table)], found.ran)
 
 
-def _outliers(space: Space, by: str | None) -> list[Block]:
+def outliers_of(space: Space, by: str | None) -> Outliers:
     if by is None and space.is_standardized and space.measure.is_cosine:  # the mean of z-scores has no direction
         space = replace(space, recipe=replace(space.recipe, metric="euclidean"))
-    found = outliers(space, by, top=25)
-    columns = [
-        name for name in ("document", "group", "distance", "neighbors_group", "more", "less") if name in found.table
-    ]
-    center = "their group's average" if by else "the corpus's average"
-    center += f" by {found.ran.metric} distance"
-    table = found.table[columns] if by else found.table[columns].drop(columns="group")
-    return [
-        block(
-            "Outliers", f"These texts are farthest from {center}, having more of some words and less of others.", table
-        ),
-        block(
-            "Distance to the average",
-            "A box holds the middle half of the texts, and a dot is a text far outside it.",
-            spreads.box_plots(found),
-        ),
-    ]
+    return outliers(space, top=25) if by is None else outliers(space, by, top=3, each=True)
 
 
-def authorship_view(case: Case) -> tuple[list[Block], str]:
-    """The view, and its method in words."""
-    ran = method_of_case(case)
-    paragraphs = [ran.paragraph]
-
-    def evaluation() -> list[Block]:
-        found = evaluate_case(replace(case, questioned=case.questioned[:0]), ran, 5 if len(case.known) <= 1000 else 3)
-        paragraphs.append(found.ran.paragraph)
-        low, high = found.accuracy_interval
-        how = (
-            f"With its own {case.labels.title} hidden, {found.accuracy:.1%} of the known texts get it back "
-            f"({found.design}; 95% interval {low:.0%} to {high:.0%}). Errors lie off the diagonal."
-        )
-        return [
-            block("How well it works", how, verdicts.confusion_cells(found) if len(found.confusion) <= 100 else None),
-            block("Misattributed", "These known texts were given another label.", found.misattributed),
-            block(
-                "Each label",
-                "Recall is the share of a label's texts that are found; precision, "
-                "the share given to it that are its own.",
-                found.table,
-            ),
-        ]
-
-    blocks = []
-    if len(case.questioned):
-        table = attribute_case(case, ran, top=1).drop(columns=["rank", "score"])
-        how = (
-            "The probability assumes that a candidate wrote it. (+) marks a word that the text uses much, "
-            "and (−) one that it avoids."
-        )
-        blocks.append(
-            block("Questioned texts", how, table if table["caution"].any() else table.drop(columns="caution"))
-        )
-    blocks += _or_why_not("How well it works", evaluation)
-    return blocks, f"Attribution: {paragraphs[-1]}"
+def outliers_view(found: Outliers, by: str | None) -> View:
+    columns = ["document", "group", "distance", "neighbors_group", "more", "less"]
+    table = found.table[columns if by else ["document", "distance", "more", "less"]]
+    which = f"The three texts of each {by} that are farthest from its" if by else "The texts farthest from the corpus's"
+    how = f"{which} average by {found.ran.metric} distance, having more of some words and less of others."
+    boxes = "A box holds the middle half of the texts, and a dot is a text far outside it."
+    boxes += f" The first {spreads.MOST_GROUPS} groups are drawn." * (len(found.boxes) > spreads.MOST_GROUPS)
+    drawn = block("Distance to the average", boxes, figure=spreads.box_plots(found), csv=table_of(found.boxes))
+    return View([block("Outliers", how, table), drawn], found.ran)

@@ -11,6 +11,7 @@ from textkin.counting.counts import Counts
 from textkin.counting.function_words import function_words
 
 _FEWEST_WORDS, _LEAST_SHARE, _LEAD = 4, 0.15, 2  # of function words, for a text to show its language
+_LEAST_SHOWN = 0.25  # of the texts: the language of fewer cannot be taken for that of the rest
 
 
 def languages_of(counts: Counts, declared: Sequence[str]) -> list[str]:
@@ -68,6 +69,7 @@ def _shown_by_words(counts: Counts) -> list[str]:
     best = found.argmax(axis=1)
     most = found.max(axis=1)
     is_shown = (distinct.max(axis=1) >= _FEWEST_WORDS) & (most >= _LEAST_SHARE * counts.lengths)
+    is_shown &= is_shown.mean() >= _LEAST_SHOWN
     usual = np.bincount(best[is_shown], minlength=1).argmax()
     is_shown &= (best == usual) | (most >= _LEAD * found[:, usual])
     codes = list(function_words())

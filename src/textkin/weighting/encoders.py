@@ -60,12 +60,17 @@ class Encoder:
         """The rows of new texts, which have these weights."""
         return self.project(weights)
 
-    def to_terms(self, direction: Array) -> Array:
+    def to_terms(self, direction: Array, terms: Array | slice = slice(None)) -> Array:
         """What each term's weight adds to a row's product with this direction of the space."""
         return direction
 
-    def explain(self, measure: Measure, weights: Array, distance: float) -> tuple[Array, Array]:
-        """What each term adds to the likeness and to the distance of two rows of weights."""
+    def explain(
+        self, measure: Measure, weights: Array, distance: float, terms: Array | slice = slice(None)
+    ) -> tuple[Array, Array]:
+        """What each term adds to the likeness and to the distance of two rows of weights.
+
+        The weights of a projection may be those of some `terms` alone.
+        """
         x, y = measure.place(weights).matrix
         return joins_and_parts(measure, x, y, distance)
 
@@ -134,21 +139,23 @@ class Projection(Encoder):
     def project(self, weights: Matrix, terms: Array | slice = slice(None)) -> Matrix:
         return np.ascontiguousarray(weights @ self.loadings[terms] * self.factors)
 
-    def to_terms(self, direction: Array) -> Array:
-        return self.loadings @ (direction * self.factors)
+    def to_terms(self, direction: Array, terms: Array | slice = slice(None)) -> Array:
+        return self.loadings[terms] @ (direction * self.factors)
 
-    def explain(self, measure: Measure, weights: Array, distance: float) -> tuple[Array, Array]:
+    def explain(
+        self, measure: Measure, weights: Array, distance: float, terms: Array | slice = slice(None)
+    ) -> tuple[Array, Array]:
         """A dimension is a sum over terms, so whatever it adds can be handed on to them."""
-        rows = self.project(weights)
+        rows = self.project(weights, terms)
         prepared = measure.place(rows).matrix
         if measure.is_cosine:
             units = [without_axis(measure, row) for row in prepared]
             a, b = (own / (row @ unit or 1) for own, row, unit in zip(weights, rows, units, strict=True))
-            toward_a, toward_b = map(self.to_terms, units)
+            toward_a, toward_b = (self.to_terms(unit, terms) for unit in units)
             return (a * toward_b + b * toward_a) / 2, (a - b) * (toward_a - toward_b) / 2
         gaps = rows[0] - rows[1]
         per_gap = shares(measure, prepared[0], prepared[1], distance) * distance / np.where(gaps == 0, 1, gaps)
-        return overlap(*weights), (weights[0] - weights[1]) * self.to_terms(per_gap)
+        return overlap(*weights), (weights[0] - weights[1]) * self.to_terms(per_gap, terms)
 
 
 @dataclass(frozen=True, eq=False)

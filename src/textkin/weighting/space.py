@@ -21,7 +21,7 @@ from textkin.counting.count import Texts, counted_alike
 from textkin.counting.counts import Counts
 from textkin.counting.protect import save_recipe
 from textkin.measuring.measure import Lookup, Measure, bind
-from textkin.measuring.steps import TOO_FEW_FOR_AN_AXIS, common_axis
+from textkin.measuring.steps import TOO_FEW_FOR_AN_AXIS, common_axis, model_axis
 from textkin.reading.corpus import describe
 from textkin.reading.ids import each_id, find_passage, find_row, passage_id, require_passage
 from textkin.weighting.encoders import Encoder, GivenDistances
@@ -133,7 +133,7 @@ class Space:
         """The metric, with the rows prepared for it once, for this call and later ones."""
         key = self.recipe.metric, self.recipe.p
         if self.cache.get("measure", (None,))[0] != key:
-            axis = None if self.whole is None or not self._is_centered else common_axis(self.whole.matrix)
+            axis = None if self.whole is None or not self._is_centered else self._axis_of(self.whole.matrix)
             self.cache["measure"] = key, self.bind(self.matrix, axis)
         measure: Measure = self.cache["measure"][1]
         threads = 1 if measure.function else self.recipe.threads
@@ -151,8 +151,11 @@ class Space:
                 f"{option('weight', 'relative')}."
             )
         if axis is None and self._is_centered:
-            axis = common_axis(matrix)
+            axis = self._axis_of(matrix)
         return bind(matrix, measuring, self.recipe.running, axis)
+
+    def _axis_of(self, matrix: Matrix) -> Array | None:
+        return model_axis(matrix) if self.recipe.preset == "meaning" else common_axis(matrix)
 
     @property
     def _is_centered(self) -> bool:
@@ -162,7 +165,7 @@ class Space:
     def directions(self) -> Array:
         """The rows of a dense space as unit vectors, whose products are its cosines."""
         matrix = dense(self.matrix)
-        if self._is_centered and (axis := common_axis((self.whole or self).matrix)) is not None:
+        if self._is_centered and (axis := self._axis_of((self.whole or self).matrix)) is not None:
             share = axis @ axis
             matrix = matrix - np.outer(matrix @ axis, axis) * (1 - np.sqrt(1 - share)) / share
         return unit_rows(matrix)

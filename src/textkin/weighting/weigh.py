@@ -23,6 +23,7 @@ from textkin.counting.counts import Counts
 from textkin.counting.embed import with_vectors
 from textkin.counting.selection import select
 from textkin.counting.stored import index_path
+from textkin.measuring.steps import TOO_FEW_FOR_AN_AXIS
 from textkin.reading.corpus import Corpus
 from textkin.weighting.encoders import ColumnEncoder, Encoder, GivenDistances, LsaEncoder
 from textkin.weighting.given import NEEDS_FEATURES, given_space, space_of_result
@@ -95,6 +96,11 @@ def fit(counts: Counts, columns: Array | None = None) -> Space:
     counts, empty = counts.without_empty()
     if recipe.preset == "meaning":
         return replace(_by_meaning(with_vectors(counts)), empty=empty)
+    return replace(_by_terms(counts, columns), empty=empty)
+
+
+def _by_terms(counts: Counts, columns: Array | None = None) -> Space:
+    recipe = counts.recipe.resolved()
     columns = select(counts, recipe.selecting) if columns is None else columns
     scaling = Scaling(_weight(recipe), counts.is_table, recipe.threads)
     weights = scaling.fit(counts.matrix, columns, lambda: counts.lengths, lambda: counts.by_id)
@@ -105,7 +111,7 @@ def fit(counts: Counts, columns: Array | None = None) -> Space:
     if recipe.lsa:
         reduction = fit_reduction(weights, recipe.weighting, recipe.running)
         encoder = LsaEncoder(terms, scaling, encoder, reduction.loadings, reduction.factors, reduction)
-    return Space(encoder.project(weights), weights, counts, columns, encoder, recipe, empty)
+    return Space(encoder.project(weights), weights, counts, columns, encoder, recipe)
 
 
 def _by_meaning(counts: Counts) -> Space:
@@ -125,7 +131,7 @@ def _by_meaning(counts: Counts) -> Space:
 
 def _by_words(counts: Counts) -> Space:
     recipe = replace(counts.recipe.up_to(Stage.SELECTING), weight=TODAY.presets["meaning"]["weight"])
-    return fit(replace(counts, recipe=recipe, vectors=None))
+    return _by_terms(replace(counts, recipe=recipe, vectors=None))
 
 
 def word_space(space: Space) -> Space:
@@ -196,6 +202,10 @@ def _announced(space: Space) -> Space:
         )
     if space.is_standardized and len(space) < 3:
         notice("Z-scores say how a text differs from the others, and mean little for fewer than three texts.")
+    if space.recipe.model and len(space) <= TOO_FEW_FOR_AN_AXIS:
+        notice(
+            "With so few texts, what a model sees in any two stays in: unrelated ones may score 0.5 to 0.9. Add others."
+        )
     if space.recipe.preset == "topic" and named.defaults.edition < TODAY.edition and not named.followed:
         notice(
             "This index is from textkin 0.1, and keeps that release's topic preset, which favors long texts. "

@@ -13,6 +13,7 @@ KEPT = 0.7  # of the points, in a draw
 _FEWEST_NEIGHBORS, _MOST_NEIGHBORS = 2, 30
 _STARTS, _STEPS, _CANDIDATES = 6, 30, 5
 _LADDER = (2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 32, 40, 50, 64, 80)
+_GROUPS_BY_CHANCE = 12
 _ROWS_A_BLOCK = 512
 
 
@@ -89,6 +90,15 @@ class Neighborhoods:
             scores = np.array(map_blocks(overlaps, range(draws), "Resampling texts", self.threads))
         judged = (~np.isnan(scores)).sum(axis=0)
         return np.nansum(scores, axis=0) / np.where(judged, judged, np.nan)
+
+    def stability_by_chance(self, count: int, draws: int, seed: int) -> float:
+        """What one in ten groups reaches among as many points of one cloud, as wide as theirs in each direction."""
+        random, scores = np.random.default_rng(seed), []
+        for _ in range(-(-_GROUPS_BY_CHANCE // count)):
+            cloud = random.normal(size=self.points.shape) * self.points.std(axis=0)
+            others = Neighborhoods.of(unit_rows(cloud - cloud.mean(axis=0)).astype(np.float32), self.threads)
+            scores += others.stability(others.partition(count, seed), count, draws, seed).tolist()
+        return float(np.quantile(np.nan_to_num(scores), 0.9))
 
 
 def centroids(points: Array, groups: Array, count: int) -> Array:

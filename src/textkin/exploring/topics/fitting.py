@@ -30,6 +30,13 @@ class Fitted:
 
 
 def fit_topics(space: Space, count: int | None) -> Fitted:
+    """The last one is kept, since a map and an overview of one space ask for the same."""
+    if space.cache.get("topics", (None,))[0] != (key := (count, space.recipe.seed)):
+        space.cache["topics"] = key, _fitted(space, count)
+    return space.cache["topics"][1]
+
+
+def _fitted(space: Space, count: int | None) -> Fitted:
     seed, threads = space.recipe.seed, space.recipe.threads
     sample = arrays.evenly(space.by_id, MOST_TEXTS)
     points = _points(space, sample)

@@ -26,18 +26,26 @@ def label_of(words: list[str]) -> str:
 
 
 def distinctive_words(space: Space, groups: Array, most: int = LABEL_WORDS) -> list[list[str]]:
-    """For each group, from 0 on, the words that weigh more in it than elsewhere, and that many of its texts have."""
-    terms, weights = _telling(space)
-    sizes, rows = np.bincount(groups[groups >= 0]), np.flatnonzero(groups >= 0)
-    members = sparse.csr_array((np.ones(len(rows)), (groups[rows], rows)), (len(sizes), len(groups)))
+    """For texts that have a group each, numbered from 0, or −1 for none."""
+    rows = np.flatnonzero(groups >= 0)
+    members = sparse.csr_array((np.ones(len(rows)), (groups[rows], rows)), (groups.max() + 1, len(groups)))
+    return words_of_sets(space, members, most)
+
+
+def words_of_sets(space: Space, members: Matrix, most: int = LABEL_WORDS) -> list[list[str]]:
+    """For each row of sets × texts, the words that weigh more in it than elsewhere, and that many of its texts have."""
+    if "telling" not in space.cache:
+        space.cache["telling"] = _telling(space)
+    terms, weights = space.cache["telling"]
     sums, holders = (sparse.csr_array(members @ each) for each in (weights, (weights > 0).astype(np.float64)))
     totals, found = np.asarray(weights.sum(axis=0)).ravel(), []
-    for group, size in enumerate(sizes):
-        own, held = arrays.dense_row(sums, group), arrays.dense_row(holders, group)
-        scores = (own / max(size, 1) - (totals - own) / max(len(groups) - size, 1)) * np.sqrt(held)
-        # One text's word does not name a group of several.
-        columns = np.flatnonzero((scores > 1e-12) & (held >= min(size, 2)))
-        ranked = [terms[column] for column in columns[np.argsort(-scores[columns], kind="stable")[: 3 * most]]]
+    for row, size in enumerate(members.sum(axis=1)):
+        held = arrays.dense_row(holders, row)
+        columns = np.flatnonzero(held >= np.clip(size, 1, 2))  # one text's word does not name a group of several
+        own = arrays.dense_row(sums, row)[columns]
+        scores = (own / max(size, 1) - (totals[columns] - own) / max(len(space) - size, 1)) * np.sqrt(held[columns])
+        best = np.argsort(-scores, kind="stable")[: 3 * most]
+        ranked = [terms[column] for column in columns[best[scores[best] > 1e-12]]]
         found.append((_in_one_form(ranked) if space.recipe.features == "words" else ranked)[:most])
     return found
 

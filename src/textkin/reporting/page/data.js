@@ -1,32 +1,30 @@
-const shards = document.querySelectorAll(".shard");
-const unpacked = new Map();
+// The open corpus, from either source.
+import { ask as askSource } from "page/source.js";
 
-async function unpack(number) {
-  const packed = atob(shards[number].textContent);
-  const bytes = new Uint8Array(packed.length);
-  for (let i = 0; i < packed.length; i++) bytes[i] = packed.charCodeAt(i);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+export let corpus = null;
+export let rowOf = new Map();
+let settings = {};
+let answers = new Map();
+
+/** If this fails, what was open stays so. */
+export async function open(wanted, isNew = false) {
+  if (corpus && !isNew && JSON.stringify(wanted) === JSON.stringify(settings)) return;
+  corpus = await askSource("corpus", wanted);
+  [settings, answers] = [wanted, new Map()];
+  rowOf = new Map(corpus?.ids.map((id, row) => [id, row]));
 }
 
-export const corpus = await unpack(0);
-export const rowOf = new Map(corpus.ids.map((id, row) => [id, row]));
+export const askAfresh = (question, ...given) => askSource(question, settings, ...given);
 
-const titleColumn = corpus.metadata.columns.findIndex((name) => name.toLowerCase() === "title");
-export const titleOf = (row) => (titleColumn < 0 ? null : corpus.metadata.rows[row][titleColumn]);
+const REMEMBERED = 200;
 
-/** One text in one space: its terms, neighbors, counts and the places of its words. */
-export async function detailsOf(row, space) {
-  const number = 1 + Math.floor(row / corpus.shardSize);
-  if (!unpacked.has(number)) unpacked.set(number, unpack(number));
-  const text = (await unpacked.get(number))[row % corpus.shardSize];
-  const { terms, neighbors, words } = text.spaces[space];
-  return {
-    row,
-    terms,
-    excerpt: text.excerpt,
-    words: new Map(words.map(([term, count, ...places]) => [term, { count, places }])),
-    neighbors: neighbors.map(([other, distance, percentile, stability, joins, parts]) => (
-      { row: other, distance, percentile, stability, joins, parts }
-    )),
-  };
+export function ask(question, ...given) {
+  const [key, known] = [JSON.stringify([question, given]), answers];
+  if (known.size > REMEMBERED) known.delete(known.keys().next().value);
+  if (!known.has(key)) known.set(key, askAfresh(question, ...given));
+  known.get(key).catch(() => known.delete(key));
+  return known.get(key);
 }
+
+export const factsOf = (row) => corpus.metadata.values.map((column) => column[row]);
+export const nameOf = (id) => corpus.names[rowOf.get(id)] ?? id;

@@ -1,11 +1,13 @@
+const SVG = ["svg", "g", "path", "text", "circle", "title"];
+
 /** Build an element. Children that are strings become text nodes, so a user's text is never markup. */
 export function element(tag, attributes = {}, ...children) {
-  const node = document.createElement(tag);
+  const node = SVG.includes(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
     else if (value !== null && value !== undefined && value !== false) node.setAttribute(name, value);
   }
-  node.append(...children.flat().filter((child) => child !== null && child !== undefined && child !== false));
+  node.append(...children.flat(2).filter((child) => child !== null && child !== undefined && child !== false));
   return node;
 }
 
@@ -20,12 +22,20 @@ export function section(level, title, how, buttons, ...content) {
   return element("section", {}, heading, how && element("p", { class: "how" }, how), ...content);
 }
 
+/** Show what went wrong, or with no error take the message away. */
+export function say(error) {
+  byId("message").textContent = error?.message ?? "";
+  byId("message").hidden = !error;
+}
+
+export function download(name, extension, content) {
+  const url = URL.createObjectURL(new Blob([content]));
+  element("a", { href: url, download: `${name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 120)}.${extension}` }).click();
+  setTimeout(() => URL.revokeObjectURL(url), 10000);
+}
+
 export function downloadButton(name, extension, makeContent) {
-  async function onclick() {
-    const url = URL.createObjectURL(new Blob([await makeContent()]));
-    element("a", { href: url, download: `${name.replace(/[^\p{L}\p{N}]+/gu, "-")}.${extension}` }).click();
-    setTimeout(() => URL.revokeObjectURL(url), 10000);
-  }
+  const onclick = async () => download(name, extension, await makeContent());
   const kind = extension.toUpperCase();
   return element("button", { onclick, "aria-label": `Download ${name} as ${kind}` }, `↓ ${kind}`);
 }
@@ -33,5 +43,12 @@ export function downloadButton(name, extension, makeContent) {
 export function formatted(value) {
   if (typeof value !== "number") return value ?? "";
   if (Number.isInteger(value)) return Math.abs(value) < 10000 ? String(value) : value.toLocaleString("en");
-  return Math.abs(value) >= 1000 ? value.toFixed(0) : value.toPrecision(3);
+  return Math.abs(value) >= 1000 ? value.toFixed(0) : String(Number(value.toPrecision(4)));
 }
+
+export const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1).trimEnd()}…` : text);
+
+const LIGATURES = { œ: "oe", æ: "ae", ß: "ss", ø: "o", ł: "l", đ: "d", "’": "'" };
+
+/** For searching: without capitals, accents and ligatures. */
+export const folded = (text) => text.toLowerCase().normalize("NFKD").replace(/[\u0300-\u036f]|[œæßøłđ’]/g, (letter) => LIGATURES[letter] ?? "");

@@ -1,24 +1,27 @@
 // Shows the library's chart definitions, and links their marks to the selection.
-import { corpus, rowOf } from "page/data.js";
+import { corpus, nameOf, rowOf } from "page/data.js";
 import { downloadButton, element } from "page/dom.js";
 import { choosing, go } from "page/state.js";
 
 export const darkScheme = matchMedia("(prefers-color-scheme: dark)");
-const dark = new Map(Object.entries(corpus.theme.dark));
+
+export const inTheme = (color) => (darkScheme.matches && Object.hasOwn(corpus.theme.dark, color) ? corpus.theme.dark[color] : color);
 
 function darkened(part) {
   if (Array.isArray(part)) return part.map(darkened);
-  if (typeof part !== "object" || part === null) return dark.get(part) ?? part;
+  if (typeof part !== "object" || part === null) return inTheme(part);
   const isData = (key) => ["data", "domain", "params", "condition"].includes(key);
   return Object.fromEntries(Object.entries(part).map(([key, value]) => [key, isData(key) ? value : darkened(value)]));
 }
 
 const themed = (spec) => ({ config: corpus.theme.config, ...spec });
 
-export async function draw(container, spec, isDense) {
+export async function draw(container, spec) {
   const shown = darkScheme.matches ? darkened(themed(spec)) : themed(spec);
-  const tooltip = { theme: darkScheme.matches ? "dark" : "light" };
-  const { view } = await vegaEmbed(container.appendChild(element("div")), shown, { actions: false, renderer: isDense ? "canvas" : "svg", tooltip });
+  const { view } = await vegaEmbed(container.appendChild(element("div")), shown, { actions: false, renderer: "svg", tooltip: false });
+  view.tooltip((_handler, _event, _item, hints) => {
+    container.title = Object.entries(hints ?? {}).map(([name, value]) => `${name}: ${nameOf(value)}`).join("\n");
+  });
   view.addEventListener("click", (_, item) => {
     const { id, other } = item?.datum ?? {};
     if (rowOf.has(id)) go(choosing(id, other ?? null));
@@ -27,13 +30,16 @@ export async function draw(container, spec, isDense) {
 }
 
 export function highlight(view, spec, id) {
-  if (spec.params?.some(({ name }) => name === "chosen")) view.signal("chosen", id).runAsync();
+  if (spec.params?.some(({ name, value }) => name === "chosen" && (view.signal(name) ?? value) !== id)) view.signal("chosen", id).runAsync();
 }
 
-/** Downloads are drawn afresh, in the light theme. */
-export function figureButtons(name, currentSpec) {
+const lines = (text) => text.match(/\S.{0,109}(?=\s|$)|\S{110}/gu) ?? [];
+
+/** Downloads are drawn afresh in the light theme, and say what they show and how it was made. */
+export function figureButtons(name, { title, how = "", caption = "" }, currentSpec) {
   async function rendered(convert) {
-    const { view } = await vegaEmbed(element("div"), themed(currentSpec()), { actions: false });
+    const heading = { text: lines(`${corpus.title}: ${title}`), subtitle: [...lines(how), ...lines(caption)] };
+    const { view } = await vegaEmbed(element("div"), themed({ ...currentSpec(), title: heading }), { actions: false });
     const content = await convert(view);
     view.finalize();
     return content;

@@ -1,73 +1,112 @@
 // The chosen text, or the chosen pair.
-import { corpus, detailsOf, titleOf } from "page/data.js";
+import { ask, askAfresh, corpus, factsOf, nameOf } from "page/data.js";
 import { element, formatted, isolated, section } from "page/dom.js";
 import { figureButtons } from "page/figures.js";
 import { passages } from "page/passages.js";
-import { choosing, link, textLink } from "page/state.js";
+import { searchForAnother } from "page/search.js";
+import { ask as askSource, isLive } from "page/source.js";
+import { choosing, link, settings, textLink } from "page/state.js";
 import { cellContent, csvButton, table } from "page/tables.js";
+import { repeating } from "page/views.js";
 
 const closeness = (percentile) => (percentile < 0.01 ? "top 0.01%" : `top ${percentile}%`);
-const percent = (share) => `${Math.round(share * 100)}%`;
+const percent = (share) => (share === null ? "" : `${Math.round(share * 100)}%`);
 
-function wordList(kind, title, [words, values], texts, chosen, how) {
-  const counts = words.map((word) => texts.map((text) => text.words.get(word)?.count ?? 0));
+function wordList(kind, title, [words, values], { rows, counts, now, about }, how) {
+  const often = words.map((word) => counts.map((own) => own.get(word) ?? 0));
+  const struck = settings().exclude?.split("\n") ?? [];
   const items = words.map((word, i) => element("li", {}, link(
-    { word },
-    { style: `--share: ${(100 * values[i]) / values[0]}%`, title: formatted(values[i]), "aria-current": word === chosen && "true" },
-    isolated(word.replace(/^ | $/g, "␣")), element("small", {}, counts[i].map(formatted).join(" · ")),
-  )));
-  const rows = words.map((word, i) => [word, values[i], ...counts[i]]);
-  const figure = () => ({ ...corpus.theme.bars, title, data: { values: rows.map(([name, value]) => ({ name, value })) } });
-  const columns = ["term", kind === "terms" ? "weight" : kind, ...texts.map(({ row }) => corpus.ids[row])];
-  const buttons = element("div", { class: "heading" }, element("span"), figureButtons(title, figure)[0], csvButton(title, { columns, rows }));
+    { word, at: null },
+    { style: `--share: ${(100 * values[i]) / values[0]}%`, title: formatted(values[i]), "aria-current": word === now.word && "true" },
+    isolated(word.replace(/^ | $/g, "␣")), element("small", {}, often[i].map(formatted).join(" · ")),
+  ), isLive && about.wordsExplain && link({ exclude: [...struck, word].join("\n"), word: null }, { class: "strike", title: "Strike out", "aria-label": `Strike out ${word}` }, "×")));
+  const figure = () => ({ ...corpus.theme.bars, data: { values: words.map((name, i) => ({ name, value: values[i] })) } });
+  const columns = ["term", kind === "terms" ? "weight" : kind, ...rows.map((row) => corpus.ids[row])];
+  const name = [...rows.map((row) => corpus.ids[row]), now.space, title].join(" ");
+  const described = { title, how: rows.map((row) => corpus.names[row]).join(" and "), caption: about.caption };
+  const buttons = element("div", { class: "heading" }, element("span"), figureButtons(name, described, figure)[0], csvButton(name, { columns, rows: words.map((word, i) => [word, values[i], ...often[i]]) }));
   const list = words.length ? element("ul", { class: `words ${kind}` }, items) : element("p", { class: "how" }, "None.");
   return section("h3", title, how, null, list, words.length > 0 && buttons);
 }
 
-function textPanel(text, word, { drawn }) {
-  const id = corpus.ids[text.row];
-  const facts = corpus.metadata.columns.map((name, column) => [name, corpus.metadata.rows[text.row][column]]);
-  if (corpus.lengths) facts.push(["words", corpus.lengths[text.row]]);
-  const known = facts.filter(([, value]) => value !== null).flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, cellContent(value))]);
-  const neighbors = {
-    columns: ["neighbor", "distance", "closeness", "stability"],
-    rows: text.neighbors.map(({ row, distance, percentile, stability }) => [corpus.ids[row], distance, percentile, stability]),
+/** With words struck out: each text's place among the neighbors before that. */
+async function placesBefore(space, row) {
+  const { exclude, ...others } = settings();
+  return exclude && (await askSource("text", others, space, row)).neighbors.map(([other]) => other);
+}
+
+async function neighborList(now, about, neighbors) {
+  const id = corpus.ids[now.text];
+  const before = isLive && await placesBefore(now.space, now.text);
+  const listed = {
+    columns: ["neighbor", "distance", "closeness", "stability", ...before ? ["was"] : []],
+    rows: neighbors.map(([row, ...numbers]) => [corpus.ids[row], ...numbers, ...before ? [before.indexOf(row) + 1 || "new"] : []]),
   };
-  const titles = new Map(text.neighbors.map(({ row }) => [corpus.ids[row], titleOf(row)]));
-  const neighbor = (other) => link(choosing(id, other), { title: titles.get(other) }, isolated(other));
-  const how = text.neighbors.length
-    ? `Closeness is a pair's place among all pairs; stability is how often a text stays among the ${corpus.reach} nearest when half the ${drawn} are dropped at random.`
+  const cells = { neighbor: (other) => link(choosing(id, other), { title: other }, isolated(nameOf(other))), closeness, stability: percent };
+  const shown = table(listed, cells);
+  // The live page gets these later, since they take long.
+  askAfresh("stability", now.space, now.text).then((shares) => shares && listed.rows.forEach((row, i) => {
+    row[3] = shares[i];
+    shown.querySelector("tbody").rows[i].cells[3].textContent = percent(shares[i]);
+  }));
+  const drawn = about.wordsExplain ? "words" : "dimensions";
+  const how = neighbors.length
+    ? `Closeness is a pair's place among all pairs; stability is how often a text stays among the ${about.reach} nearest when half the ${drawn} are dropped at random.`
     : "None: this text shares no word with another.";
+  const was = before ? " “Was” is its place before any word was struck out." : "";
+  return section("h3", "Nearest texts", how + was, csvButton(`${id} ${now.space} neighbors`, listed), shown);
+}
+
+async function textPanel(now, about) {
+  const [row, id] = [now.text, corpus.ids[now.text]];
+  const text = await ask("text", now.space, row);
+  const own = { rows: [row], counts: [new Map(text.counts)], now, about };
+  const facts = [["id", id], ...factsOf(row).map((value, column) => [corpus.metadata.columns[column], value]), [corpus.unit, corpus.lengths?.[row]]];
+  const known = facts.filter(([, value]) => value && value !== corpus.names[row]).flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, cellContent(value))]);
+  const sharers = (text.sharers ?? []).map((other) => element("li", {}, link({ ...choosing(id, corpus.ids[other]), view: "read" }, {}, isolated(corpus.names[other]))));
   return [
-    element("h2", {}, isolated(id)),
+    element("h2", {}, isolated(corpus.names[row])),
+    element("p", { class: "tools" },
+      corpus.hasTexts && link({ view: "read", at: null }, {}, "Read it"),
+      (isLive || corpus.hasTexts) && element("button", { onclick: () => searchForAnother(id) }, "Compare with…"),
+      isLive && corpus.lengths && link({ view: "ask" }, {}, "Who wrote it?")),
     element("dl", { class: "facts" }, known),
-    section("h3", "Nearest texts", how, csvButton(`neighbors of ${id}`, neighbors), table(neighbors, { neighbor, closeness, stability: percent })),
-    wordList("terms", "Top terms", text.terms, [text], word, "A longer bar is a heavier word; the number is its count."),
-    word !== null && text.words.has(word) && passages([text], word),
+    await neighborList(now, about, text.neighbors),
+    sharers.length > 0 && section("h3", "Shares passages with", null, null, element("ul", { class: "sharers" }, sharers)),
+    wordList("terms", "Top terms", text.terms, own, `A longer bar is a heavier word; the number is its count.${isLive && about.wordsExplain ? " Strike one out with × to see what moves." : ""}`),
+    now.word !== null && own.counts[0].has(now.word) && await passages(now.space, own.rows, own.counts, now.word),
   ];
 }
 
-function pairPanel(text, other, pair, word, { drawn, wordsExplain }) {
-  const [id, otherId] = [corpus.ids[text.row], corpus.ids[other.row]];
-  const summary = `Distance ${formatted(pair.distance)}: in the ${closeness(pair.percentile)} of all pairs, and among the ${corpus.reach} nearest in ${percent(pair.stability)} of ${corpus.draws} draws of half the ${drawn}.`;
-  const caveat = wordsExplain ? "" : " The distance is that of their vectors, which these words describe but do not add up to.";
-  const lists = [["joins", "What joins them"], ["parts", "What parts them"]].map(([kind, title]) => wordList(kind, title, pair[kind], [text, other], word));
-  return [
+async function pairPanel(now, about) {
+  const rows = [now.text, now.other];
+  const [id, otherId] = rows.map((row) => corpus.ids[row]);
+  const pair = await ask("pair", now.space, ...rows);
+  const heading = [
     link(choosing(id), {}, "← All its neighbors"),
     element("h2", {}, textLink(id), " and ", textLink(otherId)),
-    element("p", { class: "how" }, `${summary}${caveat} A longer bar counts for more; the numbers are the word's count in each text.`),
-    element("div", { class: "pair" }, lists),
-    [pair.joins, pair.parts].some(([words]) => words.includes(word)) && passages([text, other], word),
+    corpus.hasTexts && element("p", { class: "tools" }, link({ view: "read", at: null }, {}, "Read them side by side")),
+  ];
+  if (!pair.numbers) return [...heading, element("p", { class: "how" }, "This page holds the numbers of near neighbors only. textkin explore has those of any pair.")];
+  const [distance, percentile, joins, parts] = pair.numbers;
+  const own = { rows, counts: pair.counts.map((counts) => new Map(counts)), now, about };
+  const how = [
+    `Distance ${formatted(distance)}: in the ${closeness(percentile)} of all pairs.`,
+    about.wordsExplain ? "A longer bar counts for more;" : "That is the distance of their vectors, which these words describe but do not add up to;",
+    "the numbers are the word's count in each text.",
+    about.isStandardized && "A word also joins them if both use it less than most texts do, or not at all.",
+  ];
+  return [
+    ...heading,
+    element("p", { class: "how" }, how.filter(Boolean).join(" ")),
+    element("div", { class: "pair" }, wordList("joins", "What joins them", joins, own), wordList("parts", "What parts them", parts, own)),
+    [joins, parts].some(([words]) => words.includes(now.word)) && await passages(now.space, rows, own.counts, now.word),
+    repeating("", pair),
   ];
 }
 
-export async function panelContent({ space, text: row, other, word }) {
-  if (row === undefined) {
-    const starts = corpus.ids.slice(0, 3).map((id) => element("li", {}, textLink(id)));
-    return [element("h2", {}, "Choose a text"), element("p", { class: "how" }, "Click one in any view, or search above. For example:"), element("ul", {}, starts)];
-  }
-  const text = await detailsOf(row, space);
-  const view = corpus.spaces[space];
-  const pair = text.neighbors.find((each) => each.row === other);
-  return (pair ? pairPanel(text, await detailsOf(other, space), pair, word, view) : textPanel(text, word, view)).filter(Boolean);
+export async function panelContent(now) {
+  if (now.text === undefined) return [];
+  const parts = await (now.other === undefined ? textPanel : pairPanel)(now, await ask("about", now.space));
+  return [...parts, link(choosing(null), { class: "close", "aria-label": "Close" }, "×")].filter(Boolean);
 }

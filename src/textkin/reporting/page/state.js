@@ -1,21 +1,30 @@
 // All that the reader has chosen is in the address, so Back and bookmarks work.
-import { corpus, rowOf } from "page/data.js";
+import { corpus, nameOf, rowOf } from "page/data.js";
 import { element, isolated } from "page/dom.js";
 
+const chosenNow = () => new URLSearchParams(location.hash.slice(1));
+export const SETTINGS = ["where", "preset", "metric", "mfw", "stop_words", "exclude"];
+
+/** Those that the live page can change. */
+export const settings = () => Object.fromEntries([...chosenNow()].filter(([name, value]) => SETTINGS.includes(name) && value).sort());
+
 export function state() {
-  const chosen = new URLSearchParams(location.hash.slice(1));
+  const chosen = chosenNow();
+  const text = rowOf.get(chosen.get("text"));
+  const other = rowOf.get(chosen.get("with"));
   return {
-    view: chosen.get("view") ?? "overview",
-    space: Math.max(corpus.spaces.findIndex(({ name }) => name === chosen.get("space")), 0),
+    view: [...corpus.views, "read"].includes(chosen.get("view")) ? chosen.get("view") : "overview",
+    space: corpus.spaces.includes(chosen.get("space")) ? chosen.get("space") : corpus.spaces[0],
     color: chosen.get("color") ?? corpus.by,
-    text: rowOf.get(chosen.get("text")),
-    other: rowOf.get(chosen.get("with")),
+    text,
+    other: text === undefined || other === text ? undefined : other,
     word: chosen.get("word"),
+    at: chosen.get("at"),
   };
 }
 
 function address(changes) {
-  const chosen = new URLSearchParams(location.hash.slice(1));
+  const chosen = chosenNow();
   for (const [name, value] of Object.entries(changes)) {
     if (value === null) chosen.delete(name);
     else chosen.set(name, value);
@@ -34,6 +43,8 @@ export function link(changes, attributes, ...children) {
   return element("a", { href: address(changes), ...events, ...attributes }, ...children);
 }
 
-export const choosing = (id, other = null) => ({ text: id, with: other, word: null });
+export const choosing = (id, other = null) => ({ text: id, with: other, word: null, at: null });
 
-export const textLink = (id) => link(choosing(id), { "data-text": id }, isolated(id));
+export const textLink = (id) => link(choosing(id), { "data-text": id, title: id }, isolated(nameOf(id)));
+
+export const pairLink = (id, other) => link(choosing(id, other), {}, isolated(nameOf(id)), " and ", isolated(nameOf(other)));

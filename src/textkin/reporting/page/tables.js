@@ -14,7 +14,7 @@ export function cellContent(value) {
 
 /** `show` may give a column's cells their content. */
 export function table({ columns, rows }, show = {}) {
-  const kinds = columns.map((_, column) => (rows.some((row) => typeof row[column] === "number") ? "number" : null));
+  const kinds = columns.map((_, column) => (rows.slice(0, 500).some((row) => typeof row[column] === "number") ? "number" : null));
   function cell(value, column) {
     const name = columns[column];
     const isText = name === "document" && rowOf.has(String(value));
@@ -30,13 +30,13 @@ export function table({ columns, rows }, show = {}) {
     more.textContent = `Show more (${formatted(rows.length - body.children.length)} left)`;
   }
   extend(ROWS_AT_FIRST);
-  const headings = columns.map((name, column) => element("th", { class: kinds[column], scope: "col" }, name.replaceAll("_", " ")));
+  const headings = columns.map((name, column) => element("th", { class: kinds[column], scope: "col" }, name === "document" ? "text" : name.replaceAll("_", " ")));
   return element("div", { class: "scroll" }, element("table", {}, element("thead", {}, element("tr", {}, headings)), body), more);
 }
 
 function csvCell(value) {
   if (typeof value !== "string") return value ?? "";
-  const inert = /^(\s*[=+\-@].|[\t\r])/s.test(value) ? `'${value}` : value; // or a spreadsheet would run it
+  const inert = /^(\s*[=+\-@].|[\t\r])/s.test(value) && !/^-[\d.]+$/.test(value) ? `'${value}` : value; // or a spreadsheet would run it
   return `"${inert.replaceAll('"', '""')}"`;
 }
 

@@ -1,61 +1,72 @@
-// The views of the whole corpus. Each fills `main`, and returns its charts and how to show a selection.
-import { corpus } from "page/data.js";
+// A view is the library's list of blocks. Showing one gives what must follow the selection, and what must be closed.
+import { ask, corpus, factsOf } from "page/data.js";
 import { downloadButton, element, formatted, section } from "page/dom.js";
 import { draw, figureButtons, highlight } from "page/figures.js";
-import { showMap } from "page/map.js";
+import { mapBlock } from "page/map.js";
+import { pairLink, textLink } from "page/state.js";
 import { csvButton, table } from "page/tables.js";
+import { treeBlock } from "page/tree.js";
 
-const SUMMARY = { documents: "texts", tokens: "words in all", types: "distinct terms", median: "words in a typical text", columns: "features" };
-
-async function showBlocks(main, blocks) {
-  const drawing = blocks.map(async ({ title, how, figure, table: rows, dense }) => {
-    const buttons = figure ? figureButtons(title, () => figure) : rows && csvButton(title, rows);
-    const container = rows ? table(rows) : element("div", { class: "scroll" });
-    main.append(section("h2", title, how, buttons, container));
-    return figure && { figure, view: await draw(container, figure, dense) };
-  });
-  const charts = (await Promise.all(drawing)).filter(Boolean);
-  function select({ text }) {
-    const id = corpus.ids[text] ?? null;
-    for (const { view, figure } of charts) highlight(view, figure, id);
-    for (const each of main.querySelectorAll("[data-text]")) each.closest("tr").classList.toggle("chosen", each.dataset.text === id);
-  }
-  return { views: charts.map(({ view }) => view), select };
-}
-
-function showOverview(main, { space }) {
-  const numbers = Object.keys(SUMMARY).filter((name) => name in corpus.summary).map((name) => (
-    element("div", {}, element("dt", {}, SUMMARY[name]), element("dd", {}, Math.round(corpus.summary[name]).toLocaleString("en")))
-  ));
-  const how = "Choose a text here or on the map, then a neighbor, then a word, to see why two texts are alike.";
-  const notes = corpus.notes.map((note) => element("p", { class: "note" }, note));
-  main.append(section("h2", "The corpus", how, null, element("dl", { class: "numbers" }, numbers), notes));
-  const lengths = corpus.lengths ? ["words"] : [];
-  const texts = {
-    columns: ["document", ...lengths, ...corpus.metadata.columns],
-    rows: corpus.ids.map((id, row) => [id, ...lengths.map(() => corpus.lengths[row]), ...(corpus.metadata.rows[row] ?? [])]),
+function figureBlock({ figure, csv }, _state, name, described) {
+  const container = element("div", { class: "figure" });
+  let drawn;
+  return {
+    buttons: [...figureButtons(name, described, () => figure), csv && csvButton(name, csv)],
+    content: container,
+    select: async ({ text }) => highlight(await (drawn ??= draw(container, figure)), figure, corpus.ids[text] ?? null),
+    close: async () => (await drawn)?.finalize(),
   };
-  const list = { title: "The texts", how: `All ${formatted(corpus.ids.length)} texts, with what is known of them.`, table: texts };
-  return showBlocks(main, [...corpus.spaces[space].spread, ...corpus.findings, list]);
 }
 
-function showMethods(main, { space }) {
-  const { name, methods, recipe } = corpus.spaces[space];
-  main.append(
-    section("h2", "Methods", "How these numbers were made, in words for a paper.", downloadButton("methods", "txt", () => methods),
-      element("p", { class: "prose" }, methods)),
-    section("h2", "Recipe", "Give this file to any textkin command, with --recipe, to use the same settings.",
-      downloadButton(name, "toml", () => recipe), element("pre", {}, recipe)),
-  );
-  return { views: [], select() {} };
+function tableBlock(block, _state, name) {
+  const content = table(block.table);
+  function select({ text }) {
+    for (const each of content.querySelectorAll("[data-text]")) each.closest("tr").classList.toggle("chosen", each.dataset.text === corpus.ids[text]);
+  }
+  return { buttons: csvButton(name, block.table), content, select };
 }
 
-const ofSpace = (name) => (main, { space }) => showBlocks(main, corpus.spaces[space][name]);
+const linked = (part) => (typeof part === "string" ? part : part.length === 2 ? pairLink(...part) : textLink(part[0]));
+const KINDS = {
+  map: mapBlock,
+  tree: treeBlock,
+  figure: figureBlock,
+  table: tableBlock,
+  sentences: ({ sentences }) => ({ content: element("ul", { class: "found" }, sentences.map((each) => element("li", {}, each.map(linked)))) }),
+  prose: ({ prose }, _state, name) => ({ buttons: downloadButton(name, "txt", () => prose), content: element("p", { class: "prose" }, prose) }),
+};
 
-export const VIEWS = new Map([
-  ["overview", showOverview],
-  ["map", showMap],
-  ...["tree", "heatmap", "groups", "outliers"].map((name) => [name, ofSpace(name)]),
-  ...(corpus.authorship ? [["attribution", (main) => showBlocks(main, corpus.authorship)]] : []),
-  ["methods", showMethods],
-]);
+export const notesOf = (notes) => notes.map((note) => element("p", { class: "note" }, note));
+
+export function repeating(name, { command, recipe }, isOpen = false) {
+  const save = recipe && element("p", { class: "heading" }, "Or give this recipe to any command, with --recipe.", downloadButton(name, "toml", () => recipe));
+  return command ? element("details", { open: isOpen }, element("summary", {}, "The command that repeats this"), element("pre", {}, command), save) : "";
+}
+
+export function showBlocks(container, view, now) {
+  const parts = view.blocks.map((block) => {
+    const name = `${corpus.title} ${now.space} ${block.title}`;
+    const part = KINDS[Object.keys(KINDS).find((kind) => block[kind])]?.(block, now, name, { ...block, caption: view.caption }) ?? {};
+    return { ...part, shown: section("h2", block.title, block.how, part.buttons, part.content) };
+  });
+  const [first, ...rest] = parts.map(({ shown }) => shown);
+  container.replaceChildren(first, ...notesOf(view.notes), ...rest, repeating(`${corpus.title} ${now.space}`, view, now.view === "methods"));
+  return {
+    select: (chosen) => Promise.all(parts.map(({ select }) => select?.(chosen))),
+    close: () => parts.forEach(({ close }) => close?.()),
+  };
+}
+
+function listOfTexts() {
+  const lengths = corpus.lengths ? [corpus.unit] : [];
+  const rows = corpus.ids.map((id, row) => [id, ...lengths.map(() => corpus.lengths[row]), ...factsOf(row)]);
+  const total = corpus.lengths ? `, of ${formatted(corpus.lengths.reduce((sum, length) => sum + length))} ${corpus.unit} in all` : "";
+  return { title: "The texts", how: `All ${formatted(rows.length)} texts${total}.`, table: { columns: ["document", ...lengths, ...corpus.metadata.columns], rows } };
+}
+
+/** Fetches a view, and gives the function that shows it. */
+export async function libraryView(now) {
+  let view = await ask("view", now.space, now.view);
+  if (now.view === "overview") view = { ...view, blocks: [...view.blocks, listOfTexts()], notes: [...new Set([...corpus.notes, ...view.notes])] };
+  return (main) => showBlocks(main, view, now);
+}

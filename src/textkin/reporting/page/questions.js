@@ -1,0 +1,37 @@
+// The live page's questions about a new text: what is near it, and who wrote it.
+import { askAfresh, corpus } from "page/data.js";
+import { element, say, section } from "page/dom.js";
+import { state } from "page/state.js";
+import { showBlocks } from "page/views.js";
+
+// It outlives the view, so that a change of settings keeps what was pasted.
+const pasted = element("textarea", { rows: 7, dir: "auto", "aria-label": "Your text", placeholder: "Paste a text, or type some words" });
+
+export async function questionsView() {
+  return (main) => {
+    const answer = element("div", { id: "answer" });
+    const { columns } = corpus.metadata;
+    const usual = columns.find((name) => /^(author|auteur|creator)$/i.test(name)) ?? corpus.by;
+    const label = element("select", { "aria-label": "The column of authors" }, columns.map((name) => element("option", { value: name, selected: name === usual }, name)));
+    let shown;
+    async function show(question, ...given) {
+      say(null);
+      const view = await askAfresh(question, ...given).catch(say);
+      if (!view) return;
+      shown?.close();
+      shown = showBlocks(answer, view, state());
+      await shown.select(state());
+    }
+    const ofChosen = element("button", { onclick: () => show("author", label.value, null, state().text) });
+    const authors = columns.length > 0 && [element("button", { onclick: () => show("author", label.value, pasted.value, null) }, "Who wrote it?"), ofChosen, element("label", {}, "Authors are in ", label)];
+    const how = columns.length ? null : "To ask who wrote a text, open the corpus with a table that names the authors.";
+    main.replaceChildren(section("h2", "Ask about a text", how, null, pasted,
+      element("p", { class: "tools" }, element("button", { onclick: () => show("query", state().space, pasted.value) }, "Find its neighbors"), authors)), answer);
+    function select(now) {
+      ofChosen.hidden = now.text === undefined;
+      ofChosen.textContent = `Who wrote “${corpus.names[now.text]}”?`;
+      return shown?.select(now);
+    }
+    return { select, close: () => shown?.close() };
+  };
+}
