@@ -27,6 +27,7 @@ CLICK = """async link => {
     await new Promise(requestAnimationFrame);
     return performance.now() - start;
 }"""
+CLICKED = ("main section:last-of-type tbody a", "aside tbody a", ".joins a")  # a text, a neighbor, a word
 
 
 def python(*words: object, **environment: str):
@@ -42,10 +43,10 @@ def report(title: str, source: Path, page_path: Path) -> None:
             viewport={"width": 1400, "height": 900}
         )
         start = time.perf_counter()
-        page.goto(f"{page_path.as_uri()}#view=map")
-        page.wait_for_function("document.body.dataset.shown")
+        page.goto(page_path.as_uri())
+        page.wait_for_function("document.body.dataset.shown === ''")
         opened = time.perf_counter() - start
-        clicks = [page.locator(each).first.evaluate(CLICK) for each in ("aside a", "aside tbody a", ".joins a")]
+        clicks = [page.locator(each).first.evaluate(CLICK) for each in CLICKED]
     size = page_path.stat().st_size / 1e6
     print(
         f"Report on {title}: {size:.1f} MB, built in {built:.1f} s, open in {opened:.1f} s, "
@@ -66,4 +67,5 @@ if __name__ == "__main__":
             first = python("-m", "textkin", command, LETTERS, NUMBA_CACHE_DIR=f"{scratch}/{command}")
             print(f"The first {command} after installing: {best_time(first, budget=1e-9):.1f} s")
         report("Lovecraft", corpus("lovecraft"), Path(scratch, "a.html"))
+        report("2,500 news stories", corpus("c50") / "train", Path(scratch, "b.html"))
         report("5,000 news stories", corpus("c50"), Path(scratch, "b.html"))

@@ -29,3 +29,13 @@ def cells(page, selector):
 
 def shards(html):
     return [json.loads(gzip.decompress(base64.b64decode(each))) for each in re.findall(r'class="shard">([^<]*)', html)]
+
+
+def unpacked(report):
+    return json.dumps(shards(report.html), ensure_ascii=False)
+
+
+def views(report):
+    """By space and name, as in topic/map."""
+    corpus, *rest = shards(report.html)
+    return dict(zip(corpus["viewShards"], rest, strict=False))

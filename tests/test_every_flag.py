@@ -1,15 +1,13 @@
 """Every flag of every command changes the result, is refused by name, or only says how to run or print."""
 
-import base64
-import gzip
 import json
-import re
 import shlex
 import zipfile
 
 import click
 import numpy as np
 import pytest
+from browsing import shards
 
 from textkin.cli.main import program
 
@@ -221,7 +219,7 @@ def without_method(value):
         return {
             key: without_method(part)
             for key, part in value.items()
-            if key not in ("recipe", "methods", "notices", "notes")
+            if key not in ("recipe", "methods", "notices", "notes", "caption", "command", "prose")
         }
     return [without_method(part) for part in value] if isinstance(value, list) else value
 
@@ -236,8 +234,7 @@ def outcome(cli, name, words):
                 "neighbors", "out.textkin", "--format", "csv"
             ).out
     if name == "report":
-        shards = re.findall(r'class="shard">(.*?)<', run.out)
-        return without_method([json.loads(gzip.decompress(base64.b64decode(shard))) for shard in shards])
+        return without_method(shards(run.out))
     return without_method(json.loads(run.out))
 
 

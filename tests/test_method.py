@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from browsing import shards, views
 from numpy.testing import assert_allclose
-from test_report import contents
 
 import textkin as tk
 
@@ -85,7 +85,7 @@ def test_notices_travel_through_every_step_and_stay_with_their_own_result():
     for result in (tk.tree(space), tk.map(space), tk.distance_blocks(space), tk.report(space, no_passages=True)):
         assert result.notices[0] == "Nothing to count in 1 text, left out of comparisons: blank."
         assert not any("k=9" in each for each in result.notices)
-    assert "blank" in contents(result)["notes"][0]
+    assert result.notices[0] in shards(result.html)[0]["notes"]
 
 
 @pytest.mark.parametrize("first", [{"weight": "binary"}, {"weight": "tfidf", "lsa": 3}, {"preset": "style"}])
@@ -161,14 +161,14 @@ def test_a_recipe_from_python_runs_on_the_command_line(project, cli):
 
 @pytest.mark.parametrize("settings", [{}, {"metric": "burrows", "mfw": 40, "exclude": "the"}, {"mfw": 60}])
 def test_the_report_gives_the_verdicts_of_attribute(project, settings):
-    page = contents(tk.report(project, label="subject", unknown="storm,comet", **settings))
+    page = views(tk.report(project, label="subject", unknown="storm,comet", **settings))
     expected = tk.attribute(project, "subject", "storm,comet", top=1, **settings)
-    shown = page["authorship"][0]["table"]
+    shown = page["topic/attribution" if "topic/map" in page else "your settings/attribution"]["blocks"][0]["table"]
     shown = pd.DataFrame(shown["rows"], columns=shown["columns"])
     assert shown["for"].tolist() == expected["for"].str.join(", ").tolist()
     assert_allclose(shown["probability"], expected["probability"], rtol=1e-5)
-    for view in page["spaces"]:
-        assert f"(method {expected.attrs['method']})" in view["methods"]
+    for view in (view for name, view in page.items() if name.endswith("/methods")):
+        assert f"(method {expected.attrs['method']})" in view["blocks"][0]["prose"]
         Path("page.toml").write_text(view["recipe"])
         assert tk.attribute("letters", "subject", "storm,comet", top=1, recipe="page.toml").equals(expected)
         first = tk.neighbors("letters", recipe="page.toml").attrs["recipe"]
@@ -180,8 +180,8 @@ def test_outliers_of_style_say_what_they_measured(project):
     expected = ((scores - scores.mean()) ** 2).sum(axis=1) ** 0.5
     assert_allclose(found.table["distance"], expected[found.table["document"]])
     assert "Euclidean" in tk.methods(found) and "cosine" not in tk.methods(found)
-    style = contents(tk.report("letters"))["spaces"][1]
-    assert "by euclidean distance" in style["outliers"][0]["how"]
+    style = views(tk.report("letters"))["style/outliers"]
+    assert "by euclidean distance" in style["blocks"][0]["how"]
 
 
 def test_results_can_be_pickled(project):

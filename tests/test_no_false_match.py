@@ -7,11 +7,11 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from browsing import shards
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from scipy.spatial import procrustes
 from scipy.spatial.distance import cdist
-from test_report import contents
 from test_topic import essays
 
 import textkin as tk
@@ -56,7 +56,7 @@ def test_texts_that_share_no_word_are_not_neighbors(settings):
 
 
 def test_the_page_and_compare_list_no_stranger():
-    texts = contents(tk.report(ISLANDS), 1)
+    texts = shards(tk.report(ISLANDS).html)[-1]
     assert [[each[0] for each in text["spaces"][0]["neighbors"]] for text in texts] == [[1], [0], [3], [2], []]
     assert set(tk.compare(ISLANDS, "b_1").neighbors["neighbor"]) == {"b_2"}
 
@@ -76,7 +76,7 @@ def test_a_text_shorter_than_a_passage_is_said():
 def test_stability_can_be_low_among_few_texts():
     noise = np.random.default_rng(0).normal(size=(6, 40))
     assert tk.compare(noise, metrics="euclidean").table["survival"].item() < 0.7
-    stabilities = [each[3] for text in contents(tk.report(noise), 1) for each in text["spaces"][0]["neighbors"]]
+    stabilities = [each[3] for text in shards(tk.report(noise).html)[-1] for each in text["spaces"][0]["neighbors"]]
     assert min(stabilities) < 0.3 < 0.9 < max(stabilities)
 
 

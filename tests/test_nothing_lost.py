@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
+from browsing import unpacked
 from test_index import FIXTURES
-from test_report import unpacked
 
 import textkin as tk
 from textkin.cli.main import program

@@ -211,3 +211,11 @@ def test_few_random_texts_seldom_give_a_firm_topic(size):
 def test_a_table_without_the_trend_says_where_that_is(cli, letters):
     command = ["topics", letters, "--metadata", f"{letters}.csv", "--by", "year", "--format", "csv"]
     assert "--table trend" in cli(*command).err and "--table trend" not in cli(*command, "--table", "trend").err
+
+
+@pytest.mark.parametrize("settings", [{}, {"features": "chars", "ngram": 3}])
+def test_a_space_is_the_same_afterwards(letters, settings):
+    space = tk.weigh(letters, **settings)
+    before = tk.distances(space)
+    tk.topics(space), tk.tree(space, clusters=3), space.matrix > 0
+    assert tk.distances(space).equals(before)

@@ -21,7 +21,9 @@ def place_labels(texts: list[str], pixels: Array, size: tuple[int, int], radius:
     """
     shown = np.flatnonzero(~np.isnan(pixels).any(axis=1))
     room = KDTree(pixels[shown]).query(pixels[shown], [min(3, len(shown))])[0][:, 0]
-    order = shown[np.argsort(-np.where(shown < first, np.inf, room), kind="stable")][:_MOST_TRIED]
+    order = shown[np.argsort(-np.where(shown < first, np.inf, room), kind="stable")][
+        : _MOST_TRIED if len(shown) <= _CROWD else first + 3 * _MOST_IN_A_CROWD
+    ]
     taken = np.hstack([pixels[shown] - radius, pixels[shown] + radius])
     placed: dict[int, tuple[float, float, str]] = {}
     for point in order.tolist():

@@ -114,14 +114,14 @@ def heatmap_cells(found: Heatmap, titles: Mapping[Any, str] | None = None) -> tu
         },
     }
     edges = data({"at": [step * row for row in range(1, len(bands)) if bands[row] != bands[row - 1]]})
-    line = {"type": "rule", "color": "white", "strokeWidth": 0.7}
+    line, at, across = (
+        {"type": "rule", "color": "white", "strokeWidth": 0.7},
+        {"value": {"expr": "datum.at"}},
+        {"value": step * size},
+    )
     lines = [
-        {
-            "data": edges,
-            "mark": line
-            | {side: {"expr": "datum.at"}, f"{side}2": {"expr": "datum.at"}, other: 0, f"{other}2": step * size},
-        }
-        for side, other in ("xy", "yx")
+        {"data": edges, "mark": line, "encoding": {side: at, other: {"value": 0}, f"{other}2": across}}
+        for side, other in (("x", "y"), ("y", "x"))
     ]
     known = {"names": [names.get(row, "") for row in range(size)], "ids": ids if is_named else [], "bands": bands}
     params = [*({"name": name, "value": value} for name, value in known.items()), CHOSEN]

@@ -31,8 +31,6 @@ class _Progress:
         self._bar: Any = None
 
     def __call__(self, label: str, done: int, total: int) -> None:
-        if not label:
-            return
         if label != self._label or done == 1:
             self.close()
             self._label, self._since = label, time.monotonic()

@@ -39,7 +39,8 @@ def printable_lines(text: str) -> str:
 
 
 def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+    """At the end of a word, if one is near."""
+    return text if len(text) <= most else re.sub(r"[\s,;:]+\S{0,12}$", "", text[: most - 1]) + "…"
 
 
 def listing(names: Collection[object], most: int = 8) -> str:

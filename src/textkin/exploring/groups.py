@@ -215,17 +215,20 @@ def _p_value(space: Space, measure: Measure, labels: Labels, permutations: int) 
 
 @summing_kernel
 def _mean_within(distances: Array, texts: Array, labelings: Array) -> Array:
-    """A row of distances is used for every labeling while it is in cache."""
+    """Only the pairs within a group are visited, and a row of distances serves every labeling while it is in cache."""
     totals, pairs = np.zeros(len(labelings)), np.zeros(len(labelings))
+    orders, places, firsts = np.empty_like(labelings), np.empty_like(labelings), np.empty_like(labelings)
+    for number, codes in enumerate(labelings):
+        orders[number] = order = np.argsort(codes, kind="mergesort")
+        places[number][order] = np.arange(len(codes))
+        firsts[number] = np.searchsorted(codes[order], codes)
     for i in range(len(distances)):
         for number in range(len(labelings)):
-            total, count, code, text = 0.0, np.int32(0), labelings[number, i], texts[i]
-            for j in range(i):
-                counted = (labelings[number, j] == code) & (texts[j] != text)
-                total += distances[i, j] if counted else 0.0
-                count += np.int32(counted)
+            total, count = 0.0, 0
+            for j in orders[number, firsts[number, i] : places[number, i]]:
+                is_counted = texts[np.uint32(j)] != texts[i]
+                total += distances[i, np.uint32(j)] * is_counted
+                count += is_counted
             totals[number] += total
             pairs[number] += count
-    for number in range(len(labelings)):
-        totals[number] /= max(pairs[number], 1)
-    return totals
+    return totals / np.maximum(pairs, 1)

@@ -119,7 +119,14 @@ def bind(matrix: Matrix, measuring: Measuring, running: Running, axis: Array | N
     metric = METRICS[_SAME_AS_MINKOWSKI.get(p, name) if name == "minkowski" else str(name)]
     unprepared = Rows(matrix, np.empty(0))
     measure = Measure(metric, matrix, unprepared, p, metric.kernel == Kernel.POWER, axis=axis, running=running)
-    return replace(measure, rows=measure.place(matrix))
+    rows = measure.place(matrix)
+    if (
+        sparse.issparse(matrix)
+        and rows.matrix is not matrix
+        and np.may_share_memory(rows.matrix.indices, matrix.indices)
+    ):
+        rows.matrix.indices = matrix.indices.copy()  # SciPy sorts them in place for as little as `matrix > 0`
+    return replace(measure, rows=rows)
 
 
 def _root_could_overflow(matrices: list[Matrix], p: float) -> bool:

@@ -74,7 +74,7 @@ def texts_of(table: Table, reading: Reading, id_column: str | None) -> tuple[Row
         others = [name for name in table.names if not find_name(reading.vector_column, [name])]
         raise TextkinError(
             f"It is not plain which column of {table.origin} holds the texts beside the vectors: "
-            f"{listing(others, 12)}. Name it with {option('text_column')}. If there are none, a column of names will do."
+            f"{listing(others, 12)}. Name it with {option('text_column')}. If there are none, a column of names does."
         )
     if not texts:
         raise TextkinError(

@@ -63,9 +63,7 @@ class Inquiry:
         how = (
             "A log10 ratio of 1 means that this style is ten times as likely from the candidate as from another author."
         )
-        columns = [
-            name for name in table if name in ("document", "log10_lr", "strength", "verdict", "would_help", "caution")
-        ]
+        columns = ["document", "log10_lr", "strength", "verdict", "would_help", "caution"]
         chart = ratios.verification_chart(table)
         note = " ".join(chart.pop("title")["subtitle"])
         shown: pd.DataFrame = table[columns].loc[:, lambda own: (own != "").any()]

@@ -11,7 +11,7 @@ from textkin.counting.counts import Counts
 from textkin.exploring.labels import labels_of
 from textkin.reading.grid import cell_text, find_name
 
-_LONGEST_TITLE, _LONGEST_AUTHOR, _OPENING = 90, 40, 60
+_LONGEST_TITLE, _LONGEST_AUTHOR, _OPENING = 70, 30, 60
 _MOST_READ = 20_000  # texts, for their first lines
 _TITLE_LINE = re.compile(r"\s*(\S[^\n]{0,99}?)[ \t\r]*\n\s*\S")
 _LIFE_DATES = re.compile(r",?\s*\(?(\b(b|d|fl|ca)\. *)?\d{3,4}\b.*|(?<=\w\w)\.$")

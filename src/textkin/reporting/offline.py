@@ -1,13 +1,10 @@
 """Everything that a reader of an offline page may ask for, made beforehand."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from textkin.core.arrays import Array
-from textkin.core.blocks import map_blocks, on_progress
 from textkin.core.notices import notice
 from textkin.core.wording import command, option, plural
 from textkin.nearness.nearest import NOBODY
@@ -25,22 +22,10 @@ def whole_page(contents: Contents, with_texts: bool) -> tuple[Data, dict[str, Da
     """The corpus, each view by its space and name, and each text."""
     corpus, spaces = contents.corpus(), contents.spaces
     texts: list[Data] = [{"spaces": [{} for _ in spaces]} for _ in corpus["ids"]]
-    keys = [(name, view) for view in corpus["views"] for name in spaces]
-    jobs: list[Callable[[], Any]] = [partial(_fill_texts, contents, texts, with_texts)]
-    jobs += [partial(contents.view, *key) for key in keys]
-    left_out, *views = map_blocks(_unseen, jobs, "Building the page", contents.first.recipe.threads)
+    views = {f"{name}/{view}": contents.view(name, view) for view in corpus["views"] for name in spaces}
+    left_out = _fill_texts(contents, texts, with_texts)
     corpus |= {"about": [contents.about(name) for name in spaces], "hasTexts": with_texts, "leftOut": left_out}
-    return corpus, {"/".join(key): view for key, view in zip(keys, views, strict=True)}, texts
-
-
-def _unseen[Made](job: Callable[[], Made]) -> Made:
-    """Two jobs' progress would take turns in one bar. A job may still be stopped."""
-    report = on_progress.get()
-    token = on_progress.set(lambda *_: report("", 0, 0))
-    try:
-        return job()
-    finally:
-        on_progress.reset(token)
+    return corpus, views, texts
 
 
 def _fill_texts(contents: Contents, texts: list[Data], with_texts: bool) -> list[str]:

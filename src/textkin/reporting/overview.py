@@ -17,7 +17,7 @@ from textkin.reporting.blocks import Block, block
 from textkin.weighting.space import Space
 
 type Sentence = list[str | list[str]]
-_SHOWN = 3
+_SHOWN, _SAME = 3, 1e-4
 
 
 def closest_pairs(space: Space, found: Found) -> list[Sentence]:
@@ -25,7 +25,10 @@ def closest_pairs(space: Space, found: Found) -> list[Sentence]:
     ranks, distances = space.by_id.argsort(), found.distances[rows, places]
     pairs = np.sort(ranks[np.column_stack([rows, found.rows[rows, places]])], axis=1)
     table = pd.DataFrame({"distance": distances, "a": pairs[:, 0], "b": pairs[:, 1]}).drop_duplicates(["a", "b"])
-    same, table = table[table["distance"] < 1e-9], table[table["distance"] >= 1e-9].sort_values(["distance", "a", "b"])
+    same, table = (
+        table[table["distance"] < _SAME],
+        table[table["distance"] >= _SAME].sort_values(["distance", "a", "b"]),
+    )
 
     def pair(a: float, b: float) -> list[str]:
         return [str(space.metadata.index[space.by_id[int(each)]]) for each in (a, b)]
@@ -33,7 +36,7 @@ def closest_pairs(space: Space, found: Found) -> list[Sentence]:
     sentences: list[Sentence] = []
     if len(same):
         copies = plural(len(set(same["a"]) | set(same["b"])), "text")
-        sentences.append([f"{copies} cannot be told from another, such as ", pair(*same.iloc[0][["a", "b"]]), "."])
+        sentences.append([f"{copies} can hardly be told from another, such as ", pair(*same.iloc[0][["a", "b"]]), "."])
     openings = [f"The closest {'other ' * bool(len(same))}pair is ", "Next come ", "Then come "]
     for opening, (distance, a, b) in zip(openings, table.itertuples(index=False), strict=False):
         sentences.append([opening, pair(a, b), f", at a distance of {distance:.3g}."])

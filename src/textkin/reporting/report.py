@@ -111,7 +111,7 @@ def report(
     corpus, views, texts = whole_page(contents, has_texts)
     for view in views.values():
         view["notes"] = list(map(ran.without_paths, view["notes"]))
-    corpus["notes"] = sorted(map(ran.without_paths, noticed()))  # threads give them in no fixed order
+    corpus["notes"] = list(map(ran.without_paths, noticed()))
     return Report(assemble.offline_page(corpus, views, texts, counts.recipe.threads), has_texts, ran, noticed())
 
 

@@ -23,7 +23,7 @@ class _Job:
         """The library calls this between steps, which is where work can stop."""
         if self.is_cancelled:
             raise Cancelled
-        self.progress = (label, done, total) if label else self.progress
+        self.progress = label, done, total
 
 
 class Jobs:

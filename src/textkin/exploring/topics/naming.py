@@ -37,7 +37,10 @@ def words_of_sets(space: Space, members: Matrix, most: int = LABEL_WORDS) -> lis
     if "telling" not in space.cache:
         space.cache["telling"] = _telling(space)
     terms, weights = space.cache["telling"]
-    sums, holders = (sparse.csr_array(members @ each) for each in (weights, (weights > 0).astype(np.float64)))
+    sums, holders = (
+        sparse.csr_array(members @ each)
+        for each in (weights, arrays.mapped(weights, lambda values: (values > 0) * 1.0))
+    )
     totals, found = np.asarray(weights.sum(axis=0)).ravel(), []
     for row, size in enumerate(members.sum(axis=1)):
         held = arrays.dense_row(holders, row)
@@ -73,7 +76,7 @@ def _telling(space: Space) -> tuple[list[str], Matrix]:
     common = _function_words(space.counts)
 
     def is_telling(word: str) -> bool:
-        return word not in common and word[:1].isalpha() and (len(word) > 1 or not word.isascii())
+        return word not in common and word[:1].isalpha() and (len(set(word)) > 1 or not word.isascii())
 
     kept = np.flatnonzero([any(map(is_telling, term.lower().split())) for term in terms])
     return [terms[column] for column in kept], arrays.gathered(words.weights, kept)

@@ -115,7 +115,7 @@ def _connected(space: Space) -> Space:
     """Without the texts that share no term with another. Any topic for them would be a guess."""
     if (presence := space.presence) is not None:
         is_shared = arrays.document_frequencies(presence) > 1
-        is_connected = (presence != 0) @ is_shared.astype(np.float64) > 0
+        is_connected = arrays.mapped(presence, np.abs) @ is_shared.astype(np.float64) > 0
         if len(alone := space.metadata.index[~is_connected]):
             notice(f"No topic for {plural(len(alone), 'text')}, with no term in common with another: {listing(alone)}.")
             space = space.take(np.flatnonzero(is_connected))

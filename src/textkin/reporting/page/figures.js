@@ -18,10 +18,8 @@ const themed = (spec) => ({ config: corpus.theme.config, ...spec });
 
 export async function draw(container, spec) {
   const shown = darkScheme.matches ? darkened(themed(spec)) : themed(spec);
-  const { view } = await vegaEmbed(container.appendChild(element("div")), shown, { actions: false, renderer: "svg", tooltip: false });
-  view.tooltip((_handler, _event, _item, hints) => {
-    container.title = Object.entries(hints ?? {}).map(([name, value]) => `${name}: ${nameOf(value)}`).join("\n");
-  });
+  const tooltip = { formatTooltip: (hints, escaped) => Object.entries(hints).map(([name, value]) => escaped(`${name}: ${nameOf(value)}`)).join("<br>") };
+  const { view } = await vegaEmbed(container.appendChild(element("div")), shown, { actions: false, renderer: "svg", tooltip });
   view.addEventListener("click", (_, item) => {
     const { id, other } = item?.datum ?? {};
     if (rowOf.has(id)) go(choosing(id, other ?? null));

@@ -65,7 +65,7 @@ function showWelcome() {
   Object.assign(shown, { view: null, needs: null });
   panel.hidden = true;
   main.replaceChildren(live.welcome(() => {
-    history.pushState(null, "", location.search);
+    history.pushState(null, "", "#");
     return update(true);
   }));
 }
@@ -95,7 +95,7 @@ async function update(isNew = false, mistake = null) {
     if (isStale()) return;
     say(error);
     if (location.hash !== shown.hash) {
-      history.replaceState(null, "", location.search + shown.hash);
+      history.replaceState(null, "", shown.hash || "#");
       return update(false, error);
     }
   }

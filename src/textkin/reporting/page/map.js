@@ -1,6 +1,6 @@
 // The map. Dots are drawn on a canvas, and names are laid over it wherever there is room at the present zoom.
 import { ask, corpus, nameOf } from "page/data.js";
-import { element, shortened } from "page/dom.js";
+import { element, extent, shortened } from "page/dom.js";
 import { figureButtons } from "page/figures.js";
 import { looks, symbol } from "page/looks.js";
 import { choosing, go, link } from "page/state.js";
@@ -15,14 +15,16 @@ function colored(figure, coloring) {
   return { ...figure, layer: figure.layer.map((each) => (each.name === "texts" ? { ...each, data: shaded(each.data), encoding: coloring.encoding } : each)) };
 }
 
-/** The labels that fit, in their order, with their places. */
-function fitting(labels, width, height) {
+/** The labels that fit, in their order, with their places. Only an urgent one may cover the `dots`. */
+function fitting(labels, dots, width, height) {
   const taken = [];
   for (const label of labels) {
-    const lefts = label.isRegion ? [Math.min(Math.max(label.x - label.width / 2, 0), width - label.width)] : [label.x + 7, label.x - 7 - label.width];
+    const lefts = label.isRegion ? [Math.min(Math.max(label.x - label.width / 2, 0), width - label.width)] : [label.x + 9, label.x - 9 - label.width];
     const isFree = (left) => left >= 0 && left + label.width <= width
       && taken.every((other) => Math.abs(other.y - label.y) > LINE + 2 || left > other.left + other.width + 6 || other.left > left + label.width + 6);
-    const left = lefts.find(isFree);
+    const level = dots.filter(({ y }) => Math.abs(y - label.y) < LINE * 0.6);
+    const hidesNothing = (left) => level.every(({ x }) => x < left - 3 || x > left + label.width + 3);
+    const left = lefts.find((each) => isFree(each) && hidesNothing(each)) ?? (label.isUrgent ? lefts.find(isFree) : undefined);
     if (left !== undefined && label.y > LINE / 2 && label.y < height - LINE / 2) taken.push({ ...label, left });
   }
   return taken;
@@ -64,7 +66,7 @@ export function mapBlock({ map }, { space, color }, name, described) {
   const [canvas, names] = [element("canvas"), element("div", { class: "names" })];
   const frame = element("div", { class: "map" }, canvas, names);
   const context = canvas.getContext("2d");
-  const [[left, right], [bottom, top]] = ["x", "y"].map((axis) => vega.extent(points, (point) => point[axis]));
+  const [[left, right], [bottom, top]] = ["x", "y"].map((axis) => extent(points.map((point) => point[axis])));
   const whole = { x: (left + right) / 2, y: (bottom + top) / 2, times: 1 };
   if (!zooms.has(map)) zooms.set(map, { ...whole });
   const view = zooms.get(map);
@@ -79,14 +81,15 @@ export function mapBlock({ map }, { space, color }, name, described) {
     return { ...at, text, isRegion, id, width: context.measureText(text).width };
   }
 
-  function paintNames(inSight) {
+  function paintNames(inSight, pixels) {
     const named = (place) => label(shortened(nameOf(points[place].id), width < 500 ? 22 : 34), false, pixel(points[place]), points[place].id);
     const regions = map.regions.map(([text, x, y]) => label(text, true, pixel({ x, y }))).filter(isInSight);
     // Among many dots, a few names are enough. A fixed shuffle spreads them, and keeps them from flickering.
-    const most = inSight.length > 300 ? 10 * (view.times - 1) : MOST_TRIED;
+    const most = inSight.length > 300 ? 100 * (view.times - 1) : MOST_TRIED;
     const some = inSight.toSorted((a, b) => (a * 7919 % 1009) - (b * 7919 % 1009)).slice(0, Math.min(most, MOST_TRIED));
     const own = chosen.filter((place) => isInSight(pixel(points[place])));
-    const labels = fitting([...own.map(named), ...regions, ...some.filter((place) => !own.includes(place)).map(named)], width, height);
+    const urgent = [...own.map(named), ...regions].map((each) => ({ ...each, isUrgent: true }));
+    const labels = fitting([...urgent, ...some.filter((place) => !own.includes(place)).map(named)], inSight.map((place) => pixels[place]), width, height);
     names.replaceChildren(...labels.map(({ text, isRegion, id, left: x, y }) => {
       const style = `left: ${x}px; top: ${y - LINE / 2}px`;
       return isRegion ? element("b", { style, dir: "auto" }, text) : link(choosing(id), { style, dir: "auto", title: nameOf(id), tabindex: -1 }, text);
@@ -98,13 +101,13 @@ export function mapBlock({ map }, { space, color }, name, described) {
     [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
     const pixels = points.map(pixel);
     const inSight = [...pixels.keys()].filter((place) => isInSight(pixels[place]));
-    const area = Math.min(Math.max(60000 / inSight.length, 22), 130);
+    const radius = Math.min(Math.max(130 / Math.sqrt(inSight.length), 3.2), 7);
     const shapes = new Map();
     const moveTo = ({ x, y }) => context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, x * devicePixelRatio, y * devicePixelRatio);
     context.globalAlpha = inSight.length > 500 ? 0.7 : 0.9;
     for (const place of inSight) {
       const { color: fill, shape } = lookOf(place);
-      if (!shapes.has(shape)) shapes.set(shape, new Path2D(symbol(shape, area)));
+      if (!shapes.has(shape)) shapes.set(shape, new Path2D(symbol(shape, radius)));
       moveTo(pixels[place]);
       context.fillStyle = fill;
       context.fill(shapes.get(shape));
@@ -113,9 +116,9 @@ export function mapBlock({ map }, { space, color }, name, described) {
       const [from, ...ends] = chosen.map((place) => pixels[place]);
       moveTo(from);
       Object.assign(context, { strokeStyle: getComputedStyle(frame).color, lineWidth: 1.5 });
-      context.stroke(new Path2D(symbol("circle", 340) + ends.map(({ x, y }) => `M0,0L${x - from.x},${y - from.y}`).join("")));
+      context.stroke(new Path2D(symbol("circle", 13) + ends.map(({ x, y }) => `M0,0L${x - from.x},${y - from.y}`).join("")));
     }
-    paintNames(inSight);
+    paintNames(inSight, pixels);
   }
 
   function change(changes) {

@@ -47,4 +47,4 @@ export const choosing = (id, other = null) => ({ text: id, with: other, word: nu
 
 export const textLink = (id) => link(choosing(id), { "data-text": id, title: id }, isolated(nameOf(id)));
 
-export const pairLink = (id, other) => link(choosing(id, other), {}, isolated(nameOf(id)), " and ", isolated(nameOf(other)));
+export const pairLink = (id, other) => link(choosing(id, other), {}, isolated(nameOf(id)), element("i", {}, " and "), isolated(nameOf(other)));

@@ -2,7 +2,7 @@
 import { corpus, nameOf } from "page/data.js";
 import { downloadButton, element, formatted, shortened } from "page/dom.js";
 import { figureButtons } from "page/figures.js";
-import { looks, symbol } from "page/looks.js";
+import { looks, swatch } from "page/looks.js";
 import { textLink } from "page/state.js";
 
 const [ROW, OPEN_UP_TO, OPEN_AT_FIRST, OPENED_WHOLE] = [20, 200, 40, 30]; // pixels, and then texts or branches
@@ -18,7 +18,7 @@ export function treeBlock({ tree }, _state, name, described) {
     firsts.push(firsts[left]);
     parents[left] = parents[right] = leaves + join;
   });
-  if (!opened.has(tree)) opened.set(tree, new Set(vega.range(leaves <= OPEN_UP_TO ? leaves : root - OPEN_AT_FIRST + 2, root + 1)));
+  if (!opened.has(tree)) opened.set(tree, new Set([...sizes.keys()].slice(leaves <= OPEN_UP_TO ? leaves : -OPEN_AT_FIRST)));
   const open = opened.get(tree);
   const { of: lookOf, legend } = looks(tree.coloring);
   const frame = element("div", { class: "tree" });
@@ -39,11 +39,7 @@ export function treeBlock({ tree }, _state, name, described) {
   }
 
   function tip(node) {
-    if (node < leaves) {
-      const { color, shape } = lookOf(node);
-      const dot = element("svg", { viewBox: "-7 -7 14 14", width: 14, height: 14 }, element("path", { d: symbol(shape, 70), fill: color }));
-      return element("li", { class: node === chosen && "chosen" }, dot, textLink(tree.ids[node]));
-    }
+    if (node < leaves) return element("li", { class: node === chosen && "chosen" }, swatch(lookOf(node)), textLink(tree.ids[node]));
     const words = tree.labels[node] || `such as ${shortened(nameOf(tree.ids[firsts[node]]), 40)}`;
     return element("li", {}, element("button", { "data-node": node, "aria-expanded": "false", onclick: () => toggle(node) }, `▸ ${formatted(sizes[node])} texts: ${words}`));
   }
@@ -79,5 +75,5 @@ export function treeBlock({ tree }, _state, name, described) {
     if (chosen !== before && frame.closest("main").scrollHeight > frame.closest("main").clientHeight) frame.querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
   }
   const buttons = [...figureButtons(name, described, () => tree.figure), downloadButton(name, "nwk", () => tree.newick)];
-  return { buttons, content: [element("p", { class: "how" }, "Click a folded branch to open it, and a join to fold it."), legend, frame], select };
+  return { buttons, content: [element("p", { class: "how" }, "Click a folded branch to open it, and a join to fold it."), frame, legend], select };
 }
