@@ -134,6 +134,9 @@ def test_any_pair_a_struck_word_and_a_pasted_text(visit, live, letters):
         row = cells(page, "#answer tbody tr")[0]
         assert row[1] == truth["candidate"] and truth["verdict"] in row
         page.wait_for_selector("#answer .figure svg")
+    page.click("text=Who wrote all that are marked “sea”?")
+    page.wait_for_selector("#answer td:has-text('wreck')")
+    assert {row[1] for row in cells(page, "#answer section:first-child tbody tr")} <= {"garden", "sky"}
 
 
 @pytest.mark.parametrize("way", ["files", "folder", "zip", "drop", "example"])

@@ -4,6 +4,7 @@ import xml.etree.ElementTree as ElementTree
 import numpy as np
 import pandas as pd
 import pytest
+from lxml import etree
 from numpy.testing import assert_allclose
 from scipy import sparse
 from scipy.cluster import hierarchy
@@ -14,6 +15,7 @@ from sklearn.metrics import adjusted_rand_score
 from test_metrics import wordlike
 
 import textkin as tk
+from textkin.charts.fonts import with_fonts
 from textkin.charts.layout import place_labels
 from textkin.charts.theme import LABEL_SIZE, text_width
 
@@ -189,3 +191,15 @@ def test_two_texts_work_and_one_is_refused(study):
     assert "<svg" in tk.chart(study({"a": "x y", "b": "y z"})).render("svg").decode()
     with pytest.raises(tk.TextkinError, match="Give a folder with more"):
         study({"a": "x y"})
+
+
+def test_each_script_of_a_label_gets_its_font():
+    chart = tk.chart(tk.tree({"中文的故事 and हिन्दी": "a b", "한국어": "a c", "plain": "a d"}))
+    labels = etree.fromstring(with_fonts(chart.render("svg").decode()))
+    fonts = {each.text: each.get("font-family", "").partition(",")[0] for each in labels.iter()}
+    assert [fonts[each] for each in ("中文的故事", "हिन्दी", "한국어")] == [
+        "Noto Sans CJK SC",
+        "Noto Sans Devanagari",
+        "Noto Sans CJK KR",
+    ]
+    assert chart.render("png").startswith(b"\x89PNG") and chart.render("pdf").startswith(b"%PDF")

@@ -8,6 +8,7 @@ from importlib.resources import files
 
 import vl_convert
 
+from textkin.charts.fonts import needs_fonts, with_fonts
 from textkin.charts.theme import Spec
 from textkin.core.errors import TextkinError
 from textkin.core.keywords import FilePath
@@ -15,6 +16,7 @@ from textkin.core.method import Method
 from textkin.counting.protect import write_file
 
 MARK = '<meta name="generator" content="textkin">'
+_FOR_WIDE_LETTERS = {"left": 60, "right": 60, "top": 14, "bottom": 40}  # the renderer measures them in the wrong font
 _PAGE = """<!doctype html><meta charset="utf-8">{mark}<title>textkin</title>
 <meta name="viewport" content="width=device-width"><div id="chart"></div>
 <script>{library}</script>
@@ -30,12 +32,12 @@ class Chart:
     def render(self, format: str) -> bytes:
         if format == "html":
             return _PAGE.format(mark=MARK, library=vega_script(), spec=script_json(self.spec)).encode(errors="replace")
-        if format == "png":
-            return vl_convert.vegalite_to_png(self.spec, ppi=200, allowed_base_urls=[])
-        if format == "pdf":
-            return vl_convert.vegalite_to_pdf(self.spec, allowed_base_urls=[])
         if format == "svg":
-            return vl_convert.vegalite_to_svg(self.spec, allowed_base_urls=[]).encode()
+            return _svg(self.spec).encode()
+        if format in ("png", "pdf"):
+            if needs_fonts(svg := _svg(self.spec)):
+                svg = with_fonts(_svg(self.spec | {"padding": _FOR_WIDE_LETTERS}))
+            return vl_convert.svg_to_png(svg, ppi=200) if format == "png" else vl_convert.svg_to_pdf(svg)
         raise TextkinError(f"A chart cannot be saved as {format!r}. Choose png, svg, pdf or html.")
 
     def save(self, path: FilePath) -> None:
@@ -47,6 +49,10 @@ class Chart:
 
     def __repr__(self) -> str:
         return f"<Chart: {' '.join(self.spec['title']['text'])}>"
+
+
+def _svg(spec: Spec) -> str:
+    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
 
 
 @cache

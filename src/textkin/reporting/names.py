@@ -12,6 +12,7 @@ from textkin.exploring.labels import labels_of
 from textkin.reading.grid import cell_text, find_name
 
 _LONGEST_TITLE, _LONGEST_AUTHOR, _OPENING = 70, 30, 60
+_SHORT_TEXT = 300  # words
 _MOST_READ = 20_000  # texts, for their first lines
 _TITLE_LINE = re.compile(r"\s*(\S[^\n]{0,99}?)[ \t\r]*\n\s*\S")
 _LIFE_DATES = re.compile(r",?\s*\(?(\b(b|d|fl|ca)\. *)?\d{3,4}\b.*|(?<=\w\w)\.$")
@@ -42,7 +43,7 @@ def _cells(facts: pd.DataFrame, *names: str) -> pd.Series:
 
 
 def _from_the_texts(counts: Counts) -> dict[str, str]:
-    """First lines, where nearly all look like titles; or else the openings of numbered rows."""
+    """First lines, where nearly all look like titles; or else the openings of short numbered texts."""
     if len(counts) > _MOST_READ or (corpus := counts.corpus) is None:
         return {}
     # `skip_lines` is often there to drop just that line.
@@ -55,7 +56,7 @@ def _from_the_texts(counts: Counts) -> dict[str, str]:
     tried = [opening(place) for place in np.linspace(0, len(ids) - 1, min(len(ids), 40), dtype=int)]
     if len({_title_in(text) for text in tried} - {""}) >= 0.8 * len(tried):
         return {id: _title_in(opening(place)) for place, id in enumerate(ids)}
-    if all(map(str.isdecimal, ids)):
+    if all(map(str.isdecimal, ids)) and np.median(counts.lengths) < _SHORT_TEXT:
         return {id: f"{id}: {shortened(' '.join(opening(place).split()), _OPENING)}" for place, id in enumerate(ids)}
     return {}
 

@@ -11,8 +11,10 @@ from textkin.core.arrays import Array
 from textkin.core.errors import TextkinError
 from textkin.core.notices import silenced
 from textkin.core.results import method_of
-from textkin.counting.count import counted_alike
+from textkin.counting.count import Texts, counted_alike
+from textkin.counting.counts import Counts
 from textkin.counting.row_texts import row_reader
+from textkin.exploring.labels import labels_of
 from textkin.nearness.nearest import nearest_rows
 from textkin.nearness.neighbors import neighbors
 from textkin.nearness.stability import survival
@@ -122,16 +124,20 @@ class Answers:
 
         return self._contents.finished(view, "Nearest to your text")
 
-    def author(self, label: str, text: str | None, row: int | None) -> Data:
-        """Of a pasted text, or of one of the corpus."""
+    def author(self, label: str, text: str | None, row: int | None, marked: str | None = None) -> Data:
+        """Of a pasted text, of one of the corpus, or of all that are `marked` so in the column of authors."""
 
         def view() -> View:
             counts = self._contents.first.counts
-            if row is None:
-                unknown: Any = {"your text": "\n" * counts.recipe.skip_lines + (text or "")}
+            unknown: Texts
+            if marked is not None:
+                # By ids, since a label might be taken for a file's name.
+                labels = labels_of(counts.metadata, label)
+                unknown = _ids_of(counts, np.flatnonzero(labels.codes == labels.code(marked)))
+            elif row is None:
+                unknown = {"your text": "\n" * counts.recipe.skip_lines + (text or "")}
             else:
-                facts = counts.metadata.iloc[self._rows(row)]
-                unknown = list(map(str, facts["parent"] if counts.recipe.chunk else facts.index))
+                unknown = _ids_of(counts, self._rows(row))
             return Inquiry(self._opened.counts, label, unknown).view(with_evaluation=False)
 
         return self._contents.finished(view, "Who wrote it?")
@@ -145,3 +151,8 @@ class Answers:
         if not all(isinstance(row, int) and 0 <= row < len(self._contents.first) for row in rows):
             raise TextkinError("There is no such text. Reload the page.")
         return np.array(rows, np.int64)
+
+
+def _ids_of(counts: Counts, rows: Array) -> list[str]:
+    facts = counts.metadata.iloc[rows]
+    return list(dict.fromkeys(map(str, facts["parent"] if counts.recipe.chunk else facts.index)))

@@ -67,7 +67,7 @@ function showWelcome() {
   main.replaceChildren(live.welcome(() => {
     history.pushState(null, "", "#");
     return update(true);
-  }));
+  }, corpus && (() => update())));
 }
 
 async function render(isNew, isStale) {

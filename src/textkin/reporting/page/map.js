@@ -18,7 +18,10 @@ function colored(figure, coloring) {
 /** The labels that fit, in their order, with their places. Only an urgent one may cover the `dots`. */
 function fitting(labels, dots, width, height) {
   const taken = [];
-  for (const label of labels) {
+  // An urgent one may also stand a line above or below its place.
+  const tries = labels.flatMap((label) => (label.isUrgent ? [0, -LINE, LINE] : [0]).map((shift) => ({ ...label, y: label.y + shift, first: label })));
+  for (const label of tries) {
+    if (taken.at(-1)?.first === label.first) continue;
     const lefts = label.isRegion ? [Math.min(Math.max(label.x - label.width / 2, 0), width - label.width)] : [label.x + 9, label.x - 9 - label.width];
     const isFree = (left) => left >= 0 && left + label.width <= width
       && taken.every((other) => Math.abs(other.y - label.y) > LINE + 2 || left > other.left + other.width + 6 || other.left > left + label.width + 6);

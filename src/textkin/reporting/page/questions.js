@@ -1,5 +1,5 @@
 // The live page's questions about a new text: what is near it, and who wrote it.
-import { askAfresh, corpus } from "page/data.js";
+import { askAfresh, corpus, factsOf } from "page/data.js";
 import { element, say, section } from "page/dom.js";
 import { state } from "page/state.js";
 import { showBlocks } from "page/views.js";
@@ -23,13 +23,19 @@ export async function questionsView() {
       await shown.select(state());
     }
     const ofChosen = element("button", { onclick: () => show("author", label.value, null, state().text) });
-    const authors = columns.length > 0 && [element("button", { onclick: () => show("author", label.value, pasted.value, null) }, "Who wrote it?"), ofChosen, element("label", {}, "Authors are in ", label)];
+    // Other disputed texts must not stand as a candidate's.
+    const labelOf = (row) => factsOf(row)[columns.indexOf(label.value)];
+    const ofItsLabel = element("button", { onclick: () => show("author", label.value, null, null, labelOf(state().text)) });
+    label.addEventListener("change", () => select(state()));
+    const authors = columns.length > 0 && [element("button", { onclick: () => show("author", label.value, pasted.value, null) }, "Who wrote it?"), ofChosen, ofItsLabel, element("label", {}, "Authors are in ", label)];
     const how = columns.length ? null : "To ask who wrote a text, open the corpus with a table that names the authors.";
     main.replaceChildren(section("h2", "Ask about a text", how, null, pasted,
       element("p", { class: "tools" }, element("button", { onclick: () => show("query", state().space, pasted.value) }, "Find its neighbors"), authors)), answer);
     function select(now) {
       ofChosen.hidden = now.text === undefined;
       ofChosen.textContent = `Who wrote “${corpus.names[now.text]}”?`;
+      ofItsLabel.hidden = ofChosen.hidden || !labelOf(now.text);
+      ofItsLabel.textContent = `Who wrote all that are marked “${labelOf(now.text)}”?`;
       return shown?.select(now);
     }
     return { select, close: () => shown?.close() };

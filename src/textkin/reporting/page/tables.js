@@ -19,7 +19,7 @@ export function table({ columns, rows }, show = {}) {
     const name = columns[column];
     const isText = name === "document" && rowOf.has(String(value));
     const content = Object.hasOwn(show, name) ? show[name](value) : isText ? textLink(String(value)) : cellContent(value);
-    return element("td", { class: kinds[column] }, content);
+    return element("td", { class: kinds[column] ?? (value?.length > 40 && "long") }, content);
   }
   const body = element("tbody");
   const more = element("button", { class: "more", onclick: () => extend(500) });

@@ -55,7 +55,7 @@ function zone(kind, invitation, pickers) {
   return own;
 }
 
-export function welcome(opened) {
+export function welcome(opened, back) {
   const texts = zone("texts", "Drop your texts here: files, a folder, a zip, or a table with a text in each row.", [["Choose files", { multiple: "" }], ["Choose a folder", { webkitdirectory: "" }]]);
   const metadata = zone("metadata", "If you have one, drop a table of authors, dates or genres here, with a column of file names.", [["Choose a table", {}]]);
   const start = (files) => upload(files).then(opened, say);
@@ -63,5 +63,6 @@ export function welcome(opened) {
     texts.shown, metadata.shown,
     element("p", { class: "tools" },
       element("button", { id: "start", onclick: () => start([...texts.files, ...metadata.files]) }, "Explore them"),
-      element("button", { onclick: () => start(null) }, "Open the example")));
+      element("button", { onclick: () => start(null) }, "Open the example"),
+      back && element("button", { onclick: back }, "Back")));
 }
