@@ -1,5 +1,5 @@
 const browser = `AbortController addEventListener atob Blob clearInterval crypto DecompressionStream devicePixelRatio document fetch
-  FormData getComputedStyle history location matchMedia Path2D requestAnimationFrame ResizeObserver Response scrollTo setInterval
+  FormData getComputedStyle history innerWidth location matchMedia Path2D requestAnimationFrame ResizeObserver Response scrollTo setInterval
   setTimeout TextDecoder TextEncoder URL URLSearchParams vegaEmbed`.split(/\s+/);
 const errors = `eqeqeq no-const-assign no-dupe-keys no-eval no-implied-eval no-undef no-unreachable no-unused-vars
   no-var prefer-const`.split(/\s+/);

@@ -29,8 +29,7 @@ class Marionette:
         self._settle()
 
     def click(self, selector):
-        (element,) = self._send("WebDriver:FindElement", using="css selector", value=selector)["value"].values()
-        self._send("WebDriver:ElementClick", id=element)
+        self._run(f"document.querySelector({json.dumps(selector)}).click()")  # in one step, as a map may be redrawn
         self._settle()
 
     def texts(self, selector):

@@ -13,6 +13,7 @@ import time
 from urllib.parse import urlsplit
 
 import numpy as np
+import pandas as pd
 import pytest
 from browsing import VIEWS, cells, click, find, settle, shards
 
@@ -156,7 +157,7 @@ def test_the_ways_in(visit, empty, letters, tmp_path, way):
         page.dispatch_event("#drop-texts", "drop", {"dataTransfer": dropped})
     page.set_input_files("#drop-metadata input", letters.with_suffix(".csv"))
     page.click("text=Open the example" if way == "example" else "#start")
-    page.wait_for_selector(".found :text('in their own subject')")
+    page.wait_for_selector(".found :text('has the same subject')")
     find(page, "storm")
     assert_neighbors(page, tk.neighbors(letters, "storm"))
     folder = empty._app.uploads.folder
@@ -221,8 +222,13 @@ def test_the_page_cannot_name_a_file(live, tmp_path):
             live.url, "/ask?{token}", json.dumps({"question": "corpus", "settings": {name: str(secret)}})
         )
         assert "swordfish" not in answer and (status == 400 or name == "exclude")
-    for body in ("[", json.dumps({"question": "_rows"}), json.dumps({"question": "text", "arguments": ["topic", 99]})):
-        assert request(live.url, "/ask?{token}", body)[0] == 400
+    own = {"serial": json.loads(request(live.url, "/ask?{token}", '{"question": "corpus"}')[1])["serial"]}
+    for body, message in (
+        ("[", "no question"),
+        (json.dumps(own | {"question": "_rows"}), "cannot ask"),
+        (json.dumps(own | {"question": "text", "arguments": ["topic", 99]}), "no such text"),
+    ):
+        assert message in request(live.url, "/ask?{token}", body)[1]
 
 
 def test_uploads_stay_in_their_folder_and_limits(empty, monkeypatch, letters, tmp_path):
@@ -278,3 +284,52 @@ def test_the_main_path_in_firefox(live, letters, tmp_path):
             for view in ("tree", "heatmap", "outliers"):
                 browser.click(f"[data-name={view}]")
                 assert browser.texts("main svg") and browser.texts("#message") == [""]
+
+
+def choose(page, **files):
+    files = [{"name": name.replace("_", "."), "mimeType": "", "buffer": text.encode()} for name, text in files.items()]
+    page.locator("#drop-texts input").first.set_input_files(files)
+
+
+def test_files_add_up_and_another_tab_is_told(visit, live):
+    other, page = visit(live.url), visit(live.url)
+    page.click("text=Open…")
+    choose(page, a_txt="red fox runs", bad_json="{")
+    choose(page, b_txt="red fox sleeps")
+    page.click("#start")
+    page.check("#options [type=checkbox]")
+    page.click("#start")
+    page.wait_for_selector(".found :text('a and b')")
+    assert page.text_content("main pre") == "textkin neighbors YOUR_FILES --skip-bad"
+    other.click("main tbody a")
+    other.wait_for_selector("#message:has-text('in another tab')")
+    assert other.is_hidden("aside")
+
+
+@pytest.mark.parametrize("is_live", [True, False])
+def test_a_search_opens_at_its_word(visit, live, letters, is_live):
+    page = visit(live.url if is_live else tk.report(letters))
+    page.fill("#search", "sail*")
+    page.wait_for_selector("#matches :text('In the texts')")
+    assert set(page.locator("#matches a").all_inner_texts()) == set(tk.kwic(letters, "sail*")["document"])
+    click(page, "#matches a", "wreck")
+    assert page.locator("mark.word").all_inner_texts() == ["sail", "sailors"] and page.inner_text(".sought") == "sail"
+    click(page, ".next")
+    assert page.inner_text(".sought") == "sailors"
+
+
+def test_authorship_goes_by_the_filter_alone_and_doubts_a_label(visit, letters):
+    facts = pd.read_csv(letters.with_suffix(".csv")).replace({"garden": "disputed"})
+    with tk.explore(letters, metadata=facts, no_browser=True) as explorer:
+        page = visit(explorer.url)
+        page.goto(f"{explorer.url}#view=ask&text=frost&mfw=5&stop_words=en")
+        page.click("text=Who wrote “frost”?")
+        page.wait_for_selector("#answer .note:has-text('Taken as an author: disputed')")
+        row, truth = cells(page, "#answer tbody tr")[0], tk.attribute(letters, "subject", "frost", metadata=facts)
+        assert float(row[2]) == pytest.approx(truth["probability"][0], 1e-3) and row[4].startswith(
+            truth["candidate"][1]
+        )
+        page.goto(f"{explorer.url}#text=frost&where=subject!%3Ddisputed")
+        page.wait_for_selector("aside:has-text('frost is not among these texts')")
+        page.goto(f"{explorer.url}#preset=style&metric=burrows")
+        page.wait_for_selector("#message:has-text('weights of its own')")

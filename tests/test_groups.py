@@ -65,7 +65,7 @@ def test_conditions_bins_and_missing_labels(space, caplog):
         ["not year<1875", 5],
     ]
     assert tk.groups(space, "year", bins="1870,1880").table["texts"].tolist() == [1, 5, 3]
-    assert "Only one text is in 1 group" in caplog.text
+    assert "A group of one text" in caplog.text
     found = tk.groups(table_of(wordlike(6, 4), ["a", "A ", None, "b", "b", "n/a"]), "kind")
     assert found.table["texts"].tolist() == [2, 2]
     assert "Left out 2 texts with no kind" in caplog.text

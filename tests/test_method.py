@@ -167,12 +167,14 @@ def test_the_report_gives_the_verdicts_of_attribute(project, settings):
     shown = pd.DataFrame(shown["rows"], columns=shown["columns"])
     assert shown["for"].tolist() == expected["for"].str.join(", ").tolist()
     assert_allclose(shown["probability"], expected["probability"], rtol=1e-5)
-    for view in (view for name, view in page.items() if name.endswith("/methods")):
+    for name, view in (
+        (name.removesuffix("/methods"), view) for name, view in page.items() if name.endswith("/methods")
+    ):
         assert f"(method {expected.attrs['method']})" in view["blocks"][0]["prose"]
         Path("page.toml").write_text(view["recipe"])
         assert tk.attribute("letters", "subject", "storm,comet", top=1, recipe="page.toml").equals(expected)
         first = tk.neighbors("letters", recipe="page.toml").attrs["recipe"]
-        assert first.get("preset", "your settings") == view["name"]
+        assert first.get("preset", "your settings") == name
 
 
 def test_outliers_of_style_say_what_they_measured(project):

@@ -209,6 +209,11 @@ def test_the_overview_says_what_was_found(visit, letters):
     assert tk.outliers(letters, "subject", metadata=letters.with_suffix(".csv")).table["document"][0] in found[-1]
 
 
+def test_the_overview_counts_only_texts_that_could_be_tested():
+    frame = pd.DataFrame({"text": ["a b", "a c", "d e", "d f", "g"], "genre": ["x", "x", "y", "y", "y"]})
+    assert "100% of the 4 texts that have a neighbor" in unpacked(tk.report(frame))
+
+
 def test_by_keyboard_on_a_dark_phone(visit, letters):
     report = tk.report(letters, metadata=letters.with_suffix(".csv"))
     page = visit(report, viewport={"width": 375, "height": 700}, color_scheme="dark")

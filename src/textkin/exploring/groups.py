@@ -101,7 +101,7 @@ def groups(
         (len(labels.names),) * 2, f"Choose a column with fewer groups, or use {option('bins')}.", cell_bytes=64
     )
     if lone := [name for name, size in zip(labels.names, labels.sizes, strict=True) if size == 1]:
-        notice(f"Only one text is in {plural(len(lone), 'group')}, so no neighbor can share it: {listing(lone)}.")
+        notice(f"A group of one text has no neighbor to share it: {listing(lone)}.")
     measure = space.measure
     centroids = centroid_rows(space, measure, labels)
     sums, pairs = _pair_sums(space, measure, labels)

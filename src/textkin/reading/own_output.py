@@ -9,8 +9,9 @@ from textkin.reading.rows import TEXT_NAMES
 
 TABLE_HEADING = "textkin {command}: "
 COMMANDS = """
-    attribute changepoints check compare count dimensions distances duplicates evaluate explain groups heatmap index
-    keywords kwic map neighbors network outliers related report reuse rolling show sweep terms topics tree verify
+    attribute changepoints check compare count dimensions distances duplicates evaluate explain explore groups
+    heatmap index keywords kwic map neighbors network outliers related report reuse rolling show sweep terms topics tree
+    verify
 """.split()  # noqa: SIM905
 # The first columns of each kind of result.
 _HEADERS = [

@@ -133,8 +133,8 @@ def counts_of(space: Space, shown: list[tuple[Array, Array]]) -> list[dict[str, 
 def rounded(values: Array, digits: int) -> Array:
     """To so many significant digits, and so that they print short."""
     places = digits - 1 - np.floor(np.log10(np.abs(values).clip(1e-15)))
-    scale = 10 ** np.abs(places)
-    return np.where(places >= 0, np.round(values * scale) / scale, np.round(values / scale) * scale)
+    up, down = 10 ** places.clip(0), 10 ** (-places).clip(0)
+    return np.round(values * up / down) * down / up
 
 
 def _width(matrix: Matrix) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 
 from textkin.core.arrays import Array
 from textkin.core.notices import notice
-from textkin.core.wording import command, option, plural
+from textkin.core.wording import command, plural
 from textkin.nearness.nearest import NOBODY
 from textkin.nearness.stability import survival
 from textkin.reporting import details, excerpts
@@ -98,5 +98,4 @@ def _fill_readings(contents: Contents, texts: list[Data], marked: list[list[Mark
         left_out.append(f"This page holds the {MOST_PASSAGES:,} longest of {found:,} shared passages.")
     for sentence in left_out:
         notice(sentence)
-    notice(f"The page holds the texts. For texts in copyright, give {option('no_passages', True)}.")
     return left_out

@@ -50,9 +50,7 @@ def topics_sentence(found: Topics) -> Sentence:
         return [f"The texts can be parted into {named}, but chance might give such groups."]
     sized = [f"“{label}” ({plural(size, 'text')})" for label, size in firm[["label", "size"]].values.tolist()]
     unstable = f" {len(found.topics) - len(firm):,} more may be chance." * (len(firm) < len(found.topics))
-    return [
-        f"The texts fall into {plural(len(firm), 'firm group')}, named by their words: {listing(sized, 5)}.{unstable}"
-    ]
+    return [f"Named by its words, each of these is a firm group: {listing(sized, 5)}.{unstable}"]
 
 
 def oddest(found: Outliers, by: str | None) -> Sentence:

@@ -112,6 +112,8 @@ def report(
     for view in views.values():
         view["notes"] = list(map(ran.without_paths, view["notes"]))
     corpus["notes"] = list(map(ran.without_paths, noticed()))
+    if has_texts:  # which is for the page's maker, and not for its readers
+        notice(f"The page holds the texts. For texts in copyright, give {option('no_passages', True)}.")
     return Report(assemble.offline_page(corpus, views, texts, counts.recipe.threads), has_texts, ran, noticed())
 
 

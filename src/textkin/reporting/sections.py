@@ -106,8 +106,10 @@ def require_groups(by: str | None) -> str:
 def groups_sentence(found: Groups) -> str:
     if not np.isfinite([found.within, found.p_value, found.agreement]).all():
         return "No group holds two different texts, so nothing can be said of how they hang together."
+    tested = found.confusion.to_numpy().sum()
+    texts = "texts" if tested == found.table["texts"].sum() else f"the {tested:,} texts that have a neighbor"
     return (
-        f"{found.agreement:.0%} of texts have their nearest neighbor in their own {found.by}, where chance would give "
+        f"For {found.agreement:.0%} of {texts}, the nearest has the same {found.by}, where chance would give "
         f"{found.chance:.0%}. Mean distance is {found.within:.3g} within groups and {found.between:.3g} between them "
         f"(p = {found.p_value:.2g})."
     )

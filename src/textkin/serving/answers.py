@@ -1,5 +1,6 @@
 """The answer to each question that the live page can ask of a corpus."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,6 +12,7 @@ from textkin.core.arrays import Array
 from textkin.core.errors import TextkinError
 from textkin.core.notices import silenced
 from textkin.core.results import method_of
+from textkin.core.settings import CHUNKING
 from textkin.counting.count import Texts, counted_alike
 from textkin.counting.counts import Counts
 from textkin.counting.row_texts import row_reader
@@ -104,14 +106,17 @@ class Answers:
         counts = self._contents.first.counts
         if counts.token_counts is None or counts.recipe.features == "tags":
             return []
+        patterns = [word for word in words.split() if "*" in word and word.strip("*")]
+        plain = " ".join(word for word in words.split() if "*" not in word)
         with silenced():
-            terms = counted_alike(
-                {"query": words}, counts.recipe.without(["chunk", "drop_remainder", "skip_lines"])
-            ).terms
-        columns = [at for term in terms if counts.terms[(at := bisect_left(counts.terms, term)) : at + 1] == [term]]
-        if not terms or len(columns) < len(terms):
-            return []
-        return np.flatnonzero((counts.matrix[:, columns] != 0).sum(axis=1) == len(columns)).tolist()
+            terms = counted_alike({"query": plain}, counts.recipe.without([*CHUNKING, "skip_lines"])).terms
+        places = [bisect_left(counts.terms, term) for term in terms]
+        wanted = [[at] * (counts.terms[at : at + 1] == [term]) for at, term in zip(places, terms, strict=True)]
+        for pattern in patterns:
+            matches = re.compile(".*".join(map(re.escape, re.split(r"\*+", pattern))), re.IGNORECASE).fullmatch
+            wanted.append([column for column, term in enumerate(counts.terms) if matches(term)])
+        has_all = np.all([counts.matrix[:, columns].sum(axis=1) > 0 for columns in wanted], axis=0)
+        return np.flatnonzero(has_all).tolist() if wanted else []
 
     def query(self, space: str, text: str) -> Data:
         def view() -> View:
@@ -138,7 +143,7 @@ class Answers:
                 unknown = {"your text": "\n" * counts.recipe.skip_lines + (text or "")}
             else:
                 unknown = _ids_of(counts, self._rows(row))
-            return Inquiry(self._opened.counts, label, unknown).view(with_evaluation=False)
+            return Inquiry(self._opened.of_authors, label, unknown).view(with_evaluation=False)
 
         return self._contents.finished(view, "Who wrote it?")
 

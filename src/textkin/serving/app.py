@@ -66,7 +66,8 @@ class App:
 
     def _as_dropped(self, text: str) -> str:
         """With the names that the reader knows their files by."""
-        return re.sub(rf"{re.escape(str(self.uploads.folder))}[/\\]\w+[/\\](texts|metadata)[/\\]?", "", text)
+        folder = rf"{re.escape(str(self.uploads.folder))}[/\\]\w+[/\\](texts|metadata)"
+        return re.sub(folder, "YOUR_FILES", re.sub(rf"{folder}[/\\]", "", text))
 
     async def _page(self, _: Request) -> Response:
         return HTMLResponse(live_page())
@@ -76,8 +77,13 @@ class App:
         if session is None:
             return _json(None)
 
+        if asked.get("question") != "corpus" and asked.get("serial") != session.serial:
+            raise TextkinError("Other texts have been opened since, in another tab. Reload this page.")
+
         def answer() -> bytes:
             found = Answers(session.under(asked.get("settings", {}))).to(asked["question"])(*asked.get("arguments", ()))
+            if isinstance(found, dict) and asked["question"] == "corpus":
+                found = found | {"serial": session.serial}
             if isinstance(found, dict) and "command" in found:
                 found = found | {"command": self._as_dropped(found["command"])}
             return as_json(found)
@@ -96,6 +102,9 @@ class App:
         try:
             source, metadata, title = self._dropped(batch) if batch else _example()
             settings = {**self._settings, **({"metadata": str(metadata)} if metadata else {})}
+            settings |= {
+                name: asked[name] for name in ("text_column", "id_column", "skip_bad") if batch and asked.get(name)
+            }
             session = await self.jobs.run(
                 str(asked.get("job")), lambda: Session([Source(str(source))], settings, title, self._by)
             )

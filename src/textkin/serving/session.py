@@ -1,6 +1,7 @@
 """The open corpus, under whatever settings the page asks for."""
 
 import re
+import secrets
 import threading
 from collections import OrderedDict
 from collections.abc import Mapping
@@ -30,6 +31,7 @@ class Opened:
     counts: Counts
     contents: Contents
     notes: list[str]
+    of_authors: Counts  # filtered, but without the page's other settings, which would only weaken an attribution
 
 
 def choices() -> dict[str, Any]:
@@ -43,7 +45,7 @@ def choices() -> dict[str, Any]:
 
 class Session:
     def __init__(self, source: Texts, settings: Unparsed, title: str, by: str | None = None) -> None:
-        self.title, self.by = title, by
+        self.title, self.by, self.serial = title, by, secrets.token_hex(8)
         with collecting():
             self._counts = replace(as_counts(source, settings), notices=noticed())
         self._opened: OrderedDict[str, Opened] = OrderedDict()
@@ -72,7 +74,10 @@ class Session:
                 counts, by_presets(counts), self.title, self.by, None, is_live=True, may_quote=has_texts
             )
             with_words(contents.first, contents.first.ran).finished("explore")
-            return Opened(counts, contents, list(map(contents.shareable, noticed())))
+            if "preset" in settings and counts.recipe.delta:
+                raise TextkinError(f"{counts.recipe.metric} has weights of its own. Set the preset or the metric back.")
+            of_authors = self._counts.updated({"where": settings.get("where")})
+            return Opened(counts, contents, list(map(contents.shareable, noticed())), of_authors)
 
 
 def _settings(typed: Mapping[str, str]) -> dict[str, Any]:

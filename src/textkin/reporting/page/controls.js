@@ -16,7 +16,7 @@ function apply(event) {
 }
 
 async function save(withoutTexts) {
-  await askAfresh("report", withoutTexts).then((page) => download(corpus.title, "html", page), say);
+  await askAfresh("report", withoutTexts).then((page) => download(`${corpus.title} ${withoutTexts ? "without" : "with"} texts`, "html", page), say);
 }
 
 /** Conditions to choose from, for the columns that have few values. */
@@ -31,10 +31,11 @@ export function showControls(openOthers) {
   const { preset, metric, stop_words: languages } = corpus.choices;
   const struck = settings().exclude?.split("\n") ?? [];
   const restore = (word) => link({ exclude: struck.filter((each) => each !== word).join("\n") || null }, { title: "Bring it back" }, element("s", {}, isolated(word)));
-  byId("controls").replaceChildren(element("form", { onsubmit: apply },
+  const isOpen = byId("controls").firstChild?.open ?? innerWidth > 990;
+  byId("controls").replaceChildren(element("details", { open: isOpen && "" }, element("summary", {}, "Settings"), element("form", { onsubmit: apply },
     field("where", "Only texts with", { list: "conditions", placeholder: "year<1900; genre=ode", autocomplete: "off" }),
     element("datalist", { id: "conditions" }, conditions()),
-    menu("preset", "Compare by", "as started", preset.map((name) => [name, name])),
+    menu("preset", "Preset", "as started", preset.map((name) => [name, name])),
     menu("metric", "Metric", "as started", metric.map((name) => [name, name])),
     field("mfw", "Most frequent words", { inputmode: "numeric", size: 6 }),
     menu("stop_words", "Leave out stop words", "as started", Object.entries(languages)),
@@ -43,5 +44,5 @@ export function showControls(openOthers) {
       element("button", { type: "button", onclick: () => save(false) }, "Save as a report"),
       element("button", { type: "button", onclick: () => save(true) }, "Save without texts"),
       element("button", { type: "button", onclick: openOthers }, "Open…")),
-    struck.length > 0 && element("p", { class: "tools struck" }, "Struck out:", struck.map(restore))));
+    struck.length > 0 && element("p", { class: "tools struck" }, "Struck out:", struck.map(restore)))));
 }

@@ -50,6 +50,15 @@ export const extent = (numbers) => numbers.reduce(([low, high], each) => [Math.m
 
 export const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1).trimEnd()}…` : text);
 
+// Scripts that are written without spaces have no edges to their words.
+const LETTER = String.raw`[\p{N}\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}]`;
+
+/** For each word of a search, what finds it in folded text. A * stands for any letters. */
+export function patternsOf(typed) {
+  const words = (folded(typed).match(/[\p{L}\p{M}\p{N}*]+/gu) ?? []).filter((word) => /[^*]/.test(word));
+  return words.map((word) => new RegExp(`(?<!${LETTER})${word.replace(/\*+/g, "\\p{L}*")}(?!${LETTER})`, "u"));
+}
+
 const LIGATURES = { œ: "oe", æ: "ae", ß: "ss", ø: "o", ł: "l", đ: "d", "’": "'" };
 
 /** For searching: without capitals, accents and ligatures. */

@@ -46,7 +46,7 @@ async function showPanel(now, before, isStale) {
 }
 
 async function showView(now, before, isStale) {
-  const needs = JSON.stringify([now.view, now.space, now.color, darkScheme.matches, now.view === "read" && [now.text, now.other, now.word]]);
+  const needs = JSON.stringify([now.view, now.space, now.color, darkScheme.matches, now.view === "read" && [now.text, now.other, now.word, now.find]]);
   if (needs !== shown.needs) {
     const show = await ({ read: readerView, ask: live.questionsView }[now.view] ?? libraryView)(now);
     if (isStale()) return;

@@ -86,7 +86,8 @@ export function mapBlock({ map }, { space, color }, name, described) {
 
   function paintNames(inSight, pixels) {
     const named = (place) => label(shortened(nameOf(points[place].id), width < 500 ? 22 : 34), false, pixel(points[place]), points[place].id);
-    const regions = map.regions.map(([text, x, y]) => label(text, true, pixel({ x, y }))).filter(isInSight);
+    const above = ({ x, y }) => ({ x, y: y - LINE }); // or it would hide the dot that it stands at
+    const regions = map.regions.map(([text, x, y]) => label(text, true, above(pixel({ x, y })))).filter(isInSight);
     // Among many dots, a few names are enough. A fixed shuffle spreads them, and keeps them from flickering.
     const most = inSight.length > 300 ? 100 * (view.times - 1) : MOST_TRIED;
     const some = inSight.toSorted((a, b) => (a * 7919 % 1009) - (b * 7919 % 1009)).slice(0, Math.min(most, MOST_TRIED));

@@ -106,7 +106,9 @@ async function pairPanel(now, about) {
 }
 
 export async function panelContent(now) {
+  const close = link(choosing(null), { class: "close", "aria-label": "Close" }, "×");
+  if (now.missing) return [element("p", {}, isolated(now.missing), " is not among these texts. A filter may leave it out."), close];
   if (now.text === undefined) return [];
   const parts = await (now.other === undefined ? textPanel : pairPanel)(now, await ask("about", now.space));
-  return [...parts, link(choosing(null), { class: "close", "aria-label": "Close" }, "×")].filter(Boolean);
+  return [...parts, close].filter(Boolean);
 }

@@ -1,8 +1,8 @@
 // One text to read, or two side by side, with the chosen word and the passages that they share marked.
 import { ask, corpus } from "page/data.js";
-import { element, formatted, isolated, section } from "page/dom.js";
+import { element, folded, formatted, isolated, patternsOf, section } from "page/dom.js";
 import { decoded } from "page/passages.js";
-import { link } from "page/state.js";
+import { go, link, state } from "page/state.js";
 
 const BLOCK = 20000; // bytes: a browser lays out only the blocks that are in sight
 
@@ -25,12 +25,30 @@ function marked(text, spans) {
   return blocks;
 }
 
-function column(row, side, { text, isWhole, marks, count }, word, shared) {
+/** Where a text has the words of a search. */
+function found(text, typed) {
+  const [patterns, encoder, marks] = [patternsOf(typed), new TextEncoder(), []];
+  let [reached, bytes] = [0, 0];
+  for (const { 0: word, index } of text.matchAll(/[\p{L}\p{M}\p{N}]+/gu)) {
+    if (!patterns.some((pattern) => pattern.test(folded(word)))) continue;
+    bytes += encoder.encode(text.slice(reached, index)).length;
+    reached = index;
+    marks.push([bytes, bytes + encoder.encode(word).length]);
+  }
+  return marks;
+}
+
+function column(row, side, reading, { word, find }, shared) {
+  const { text, isWhole } = reading;
+  const marks = word === null && find ? found(text, find) : reading.marks;
+  const [sought, count] = word === null ? [find, marks.length] : [word, reading.count];
+  const next = () => go({ at: `${side}-${(Number(state().at?.split("-")[1] ?? 0) + 1) % marks.length || 0}` });
   const spans = marks.map(([start, end], nth) => ({ start, end, kind: "word", at: `${side}-${nth}` }));
   if (isWhole) spans.push(...shared.map(([start, end], nth) => ({ start, end, kind: "shared", at: `shared-${nth}` })));
   const first = marks.length < count ? `, and the first ${marks.length} are marked` : "";
-  const how = [!isWhole && "This page holds only parts of it.", word !== null && count > 0 && `“${word}” is in it ${count === 1 ? "once" : `${formatted(count)} times`}${first}.`];
-  return section("h2", isolated(corpus.names[row]), how.filter(Boolean).join(" "), null, element("article", { tabindex: 0 }, marked(text, spans)));
+  const how = [!isWhole && "This page holds only parts of it.", count > 0 && `“${sought}” is in it ${count === 1 ? "once" : `${formatted(count)} times`}${first}.`];
+  return section("h2", isolated(corpus.names[row]), how.filter(Boolean).join(" "), null,
+    marks.length > 1 && element("button", { class: "next", onclick: next }, "Next ↓"), element("article", { tabindex: 0 }, marked(text, spans)));
 }
 
 function sharedList(shared, sides) {
@@ -41,7 +59,8 @@ function sharedList(shared, sides) {
   return section("h2", "Shared passages", how, null, element("ol", { class: "shared-list" }, items));
 }
 
-export async function readerView({ space, text, other, word }) {
+export async function readerView(now) {
+  const { space, text, other, word } = now;
   const rows = [text, other].filter((row) => row !== undefined);
   const why = !corpus.hasTexts ? "This page holds no texts." : !rows.length && "Choose a text, in any view or by searching.";
   const readings = why ? [] : await Promise.all(rows.map((row) => ask("reading", space, row, word)));
@@ -49,7 +68,7 @@ export async function readerView({ space, text, other, word }) {
   // A passage has its place in the earlier row first.
   const sides = rows.map((row) => shared.map((each) => each[row === Math.min(...rows) ? 2 : 3]));
   return (main) => {
-    const columns = readings.map((reading, side) => column(rows[side], side, reading, word, sides[side]));
+    const columns = readings.map((reading, side) => column(rows[side], side, reading, now, sides[side]));
     main.replaceChildren(why ? section("h2", "Read", why) : element("div", { class: rows.length > 1 ? "reader pair" : "reader" }, columns));
     if (readings.length === 2) main.append(sharedList(shared, sides));
     function select({ at }) {

@@ -27,13 +27,13 @@ function byName(typed) {
   return rows.sort((a, b) => rank(b) - rank(a));
 }
 
-function matches(rows, heading) {
+function matches(rows, heading, further = {}) {
   const items = element("div", {}, element("p", {}, `${heading}: ${formatted(rows.length)}`));
   const more = element("button", { class: "more", onclick: extend });
   function extend() {
     const shown = items.querySelectorAll("a").length;
     const chosen = (row) => (partner === null ? choosing(corpus.ids[row]) : choosing(partner, corpus.ids[row]));
-    items.append(...rows.slice(shown, shown + AT_A_TIME).map((row) => link(chosen(row), { title: corpus.ids[row] }, isolated(corpus.names[row]))), more);
+    items.append(...rows.slice(shown, shown + AT_A_TIME).map((row) => link({ ...chosen(row), ...further }, { title: corpus.ids[row] }, isolated(corpus.names[row]))), more);
     more.hidden = shown + AT_A_TIME >= rows.length;
     more.textContent = `Show more (${formatted(rows.length - shown - AT_A_TIME)} left)`;
   }
@@ -48,7 +48,9 @@ async function search() {
   list.replaceChildren(matches(byName(folded(typed).trim()), "In titles and metadata"));
   const rows = corpus.hasTexts && await askAfresh("holders", typed);
   const heading = corpus.leftOut.some((each) => each.includes("opening")) ? "In the parts of the texts that this page holds" : "In the texts";
-  if (rows && input.value === typed && list.children.length === 1) list.append(matches(rows, heading));
+  if (rows && input.value === typed && list.children.length === 1) {
+    list.append(matches(rows, heading, { view: "read", find: typed }), !rows.length ? element("p", {}, "Words must be whole. For any ending, add *.") : "");
+  }
 }
 
 export function startSearch() {

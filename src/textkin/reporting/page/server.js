@@ -44,10 +44,15 @@ byId("cancel").addEventListener("click", () => {
 });
 
 const passing = new Map();
+let serial; // of the corpus that this tab shows
 
 export const isLive = true;
 export function ask(question, settings, ...given) {
-  const send = (job, signal) => post("/ask", { job, question, settings, arguments: given }, { signal });
+  async function send(job, signal) {
+    const answer = await post("/ask", { job, serial, question, settings, arguments: given }, { signal });
+    if (question === "corpus") serial = answer?.serial;
+    return answer;
+  }
   if (!IN_PASSING.includes(question)) return cancellable(send);
   // Only the newest of these is wanted.
   if (passing.has(question)) post("/cancel", { jobs: [passing.get(question)] }).catch(() => null);

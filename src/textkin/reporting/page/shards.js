@@ -1,5 +1,5 @@
 // The offline page's source: it answers from what the library packed into the file.
-import { folded } from "page/dom.js";
+import { folded, patternsOf } from "page/dom.js";
 
 const shards = document.querySelectorAll(".shard");
 const unpacked = new Map();
@@ -43,10 +43,8 @@ const answers = {
   shared: async (...rows) => (await held(Math.min(...rows))).shared[Math.max(...rows)] ?? [],
   async holders(typed) {
     searched ??= Promise.all(corpus.ids.map(async (_, row) => folded((await held(row)).text)));
-    // Scripts that are written without spaces have no edges to their words.
-    const edge = String.raw`[\p{N}\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}]`;
-    const words = (folded(typed).match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).map((word) => [word, new RegExp(`(?<!${edge})${word}(?!${edge})`, "u")]);
-    const hasAll = (text) => words.length > 0 && words.every(([word, whole]) => text.includes(word) && whole.test(text));
+    const patterns = patternsOf(typed);
+    const hasAll = (text) => patterns.length > 0 && patterns.every((pattern) => pattern.test(text));
     return (await searched).flatMap((text, row) => (hasAll(text) ? [row] : []));
   },
 };

@@ -17,8 +17,10 @@ export function state() {
     space: corpus.spaces.includes(chosen.get("space")) ? chosen.get("space") : corpus.spaces[0],
     color: chosen.get("color") ?? corpus.by,
     text,
+    missing: text === undefined ? chosen.get("text") : null,
     other: text === undefined || other === text ? undefined : other,
     word: chosen.get("word"),
+    find: chosen.get("find"),
     at: chosen.get("at"),
   };
 }
@@ -43,7 +45,7 @@ export function link(changes, attributes, ...children) {
   return element("a", { href: address(changes), ...events, ...attributes }, ...children);
 }
 
-export const choosing = (id, other = null) => ({ text: id, with: other, word: null, at: null });
+export const choosing = (id, other = null) => ({ text: id, with: other, word: null, find: null, at: null });
 
 export const textLink = (id) => link(choosing(id), { "data-text": id, title: id }, isolated(nameOf(id)));
 

@@ -16,7 +16,7 @@ async function filesIn(entry) {
   }
 }
 
-function upload(files) {
+function upload(files, options) {
   return cancellable(async (job, signal) => {
     const batch = files && job.replaceAll("-", "");
     const waiting = [...files ?? []];
@@ -31,7 +31,7 @@ function upload(files) {
       }
     }));
     showProgress("Reading");
-    await post("/open", { job, batch }, { signal });
+    await post("/open", { job, batch, ...options }, { signal });
   });
 }
 
@@ -40,9 +40,14 @@ function zone(kind, invitation, pickers) {
   const status = element("p", { class: "how", role: "status" });
   const own = { files: [] };
   function take(files) {
-    const kept = files.filter(([path]) => !isHidden(path));
-    own.files = (kind === "metadata" ? kept.slice(0, 1) : kept).map(([path, file]) => [`${kind}/${path}`, file]);
-    status.textContent = own.files.length === 1 ? kept[0][0] : `${own.files.length} files`;
+    const added = files.filter(([path]) => !isHidden(path)).map(([path, file]) => [`${kind}/${path}`, file]);
+    hold(kind === "metadata" ? added.slice(0, 1) : [...new Map([...own.files, ...added])]);
+  }
+  function hold(files) {
+    say(null);
+    own.files = files;
+    const held = files.length === 1 ? files[0][1].name : `${files.length} files`;
+    status.replaceChildren(...files.length ? [held, " ", element("button", { class: "more", onclick: () => hold([]) }, "Clear")] : []);
   }
   const picked = ({ target }) => take([...target.files].map((file) => [file.webkitRelativePath || file.name, file]));
   async function ondrop(event) {
@@ -57,10 +62,20 @@ function zone(kind, invitation, pickers) {
 
 export function welcome(opened, back) {
   const texts = zone("texts", "Drop your texts here: files, a folder, a zip, or a table with a text in each row.", [["Choose files", { multiple: "" }], ["Choose a folder", { webkitdirectory: "" }]]);
-  const metadata = zone("metadata", "If you have one, drop a table of authors, dates or genres here, with a column of file names.", [["Choose a table", {}]]);
-  const start = (files) => upload(files).then(opened, say);
+  const metadata = zone("metadata", "If you have one, drop a table of authors, dates or genres here, with a column of file names (--metadata).", [["Choose a table", {}]]);
+  const [textColumn, idColumn, skipBad] = [{}, {}, { type: "checkbox" }].map((attributes) => element("input", attributes));
+  const options = element("details", { id: "options" }, element("summary", {}, "If a message asks for more"),
+    element("p", {}, element("label", {}, "The column of texts (--text-column) ", textColumn)),
+    element("p", {}, element("label", {}, "The column of names (--id-column) ", idColumn)),
+    element("p", {}, element("label", {}, skipBad, " Go on past files that cannot be read (--skip-bad)")));
+  function start(files) {
+    upload(files, { text_column: textColumn.value, id_column: idColumn.value, skip_bad: skipBad.checked }).then(opened, (error) => {
+      options.open ||= /--(text-column|id-column|skip-bad)/.test(error.message);
+      say(error);
+    });
+  }
   return section("h2", "Which of your texts are alike?", "Nothing leaves this computer. The copies that textkin makes are removed when you stop it.", null,
-    texts.shown, metadata.shown,
+    texts.shown, metadata.shown, options,
     element("p", { class: "tools" },
       element("button", { id: "start", onclick: () => start([...texts.files, ...metadata.files]) }, "Explore them"),
       element("button", { onclick: () => start(null) }, "Open the example"),
