@@ -56,7 +56,7 @@ def test_the_notebook_runs(model, data, tmp_path):
     check = """
 assert copies["group"].nunique() > 0 and len(distinct) < len(questions)
 assert found.table["topic"].nunique() == 12 and agreement > 0.6
-assert (hits["category"] == "lost_or_stolen_card").sum() >= 3
+assert (hits["category"] == "terminate_account").all()
 assert matches["neighbor"].isna().tolist() == [False, False, True]
 """
     notebook.cells.append(nbformat.v4.new_code_cell(check))

@@ -12,6 +12,8 @@ ROUNDS = 4  # of averaging over neighbors
 KEPT = 0.7  # of the points, in a draw
 _FEWEST_NEIGHBORS, _MOST_NEIGHBORS = 2, 30
 _STARTS, _STEPS, _CANDIDATES = 6, 30, 5
+_SETTLED = 0.005  # of the points, that may still change their group
+_POINTS_A_CENTER = 30
 _LADDER = (2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 32, 40, 50, 64, 80)
 _GROUPS_BY_CHANCE = 12
 _ROWS_A_BLOCK = 512
@@ -115,17 +117,19 @@ def _neighbors(points: int) -> int:
 def _k_means(points: Array, count: int, seed: list[int]) -> tuple[float, Array]:
     """The sum of the points' cosines with their centers, and each point's group."""
     centers = _first_centers(points, count, np.random.default_rng(seed))
-    groups: Array = np.zeros(0, np.int64)
+    groups: Array = np.full(len(points), -1)
     for _ in range(_STEPS):
         cosines = points @ centers.T
-        if np.array_equal(groups, groups := cosines.argmax(axis=1)):
+        before, groups = groups, cosines.argmax(axis=1)
+        if (before != groups).mean() < _SETTLED:
             break
         centers = unit_rows(centroids(points, groups, count))
     return float(cosines.max(axis=1).sum()), groups
 
 
 def _first_centers(points: Array, count: int, random: np.random.Generator) -> Array:
-    """Greedy k-means++."""
+    """Greedy k-means++, on a sample that is large enough for each group to be in it."""
+    points = points[random.permutation(len(points))[: max(_POINTS_A_CENTER * count, 1000)]]
     chosen = [random.integers(len(points))]
     gaps = (1 - points @ points[chosen[0]]).clip(0)
     while len(chosen) < count:
