@@ -365,3 +365,10 @@ def test_meaning_stands_beside_topic_and_style(model, visit, letters):
     )
     click(page, "aside tbody a")
     assert "do not add up" in page.inner_text("aside")
+
+
+def test_the_command_names_questioned_files_without_their_folder(letters, folder):
+    private = folder({"a.txt": "The ship lost her mast in the gale.", "b.txt": "The moon was full."}, "private")
+    for unknown in (private / "a.txt", sorted(private.iterdir())):
+        content = unpacked(tk.report(letters, metadata=letters.with_suffix(".csv"), label="subject", unknown=unknown))
+        assert "--unknown a.txt" in content and "private" not in content

@@ -1,5 +1,6 @@
 """The command and the recipe that repeat what a page shows."""
 
+import os
 import shlex
 from collections.abc import Iterator, Mapping
 
@@ -28,10 +29,14 @@ def command_line(ran: Method, shows_paths: bool) -> str:
     operands = [ran.arguments[name] for name in _OPERANDS if name in ran.arguments]
     if not shows_paths:
         settings = shareable(settings)
-        arguments = {
-            name: file_name(value) if hasattr(value, "__fspath__") else value for name, value in arguments.items()
-        }
+        arguments = {name: _without_folders(value) for name, value in arguments.items()}
     return shlex.join(["textkin", ran.study, *sources, *operands, *_flags(settings | arguments)])
+
+
+def _without_folders(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_without_folders, value))
+    return file_name(value) if isinstance(value, os.PathLike) else value
 
 
 def _flags(values: Mapping[str, object]) -> Iterator[str]:
