@@ -44,13 +44,14 @@ def closest_pairs(space: Space, found: Found) -> list[Sentence]:
 
 
 def topics_sentence(found: Topics) -> Sentence:
-    firm = found.topics[found.topics["firm"]]
-    if firm.empty:
-        named = listing([f"“{label}”" for label in found.topics["label"]], 5)
-        return [f"The texts can be parted into {named}, but chance might give such groups."]
-    sized = [f"“{label}” ({plural(size, 'text')})" for label, size in firm[["label", "size"]].values.tolist()]
-    unstable = f" {len(found.topics) - len(firm):,} more may be chance." * (len(firm) < len(found.topics))
-    return [f"Named by its words, each of these is a firm group: {listing(sized, 5)}.{unstable}"]
+    topics = found.topics
+    named = [f"“{label}” ({plural(size, 'text')})" for label, size in topics[["label", "size"]].values.tolist()]
+    firm, others = (
+        [name for name, own in zip(named, topics["firm"], strict=True) if own == kind] for kind in (True, False)
+    )
+    sentences = [f"Firm groups, named by their words: {listing(firm, 5)}."] * bool(firm)
+    sentences += [f"Groups that may be chance: {listing(others, 3)}."] * bool(others)
+    return [" ".join(sentences)]
 
 
 def oddest(found: Outliers, by: str | None) -> Sentence:

@@ -57,7 +57,8 @@ def _fitted(space: Space, count: int | None) -> Fitted:
         shares = mixtures(points, centers, threads)
         sizes = np.bincount(shares.argmax(axis=1), minlength=len(centers))
         if sizes.all():
-            return Fitted(shares[:, np.argsort(-sizes, kind="stable")], count, sample, neighborhoods)
+            firsts = np.unique(shares.argmax(axis=1)[space.by_id], return_index=True)[1]
+            return Fitted(shares[:, np.lexsort((firsts, -sizes))], count, sample, neighborhoods)
         centers = centers[sizes > 0]
 
 

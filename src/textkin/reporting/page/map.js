@@ -143,7 +143,7 @@ export function mapBlock({ map }, { space, color }, name, described) {
   }
   steer(frame, { pan, zoom, click: (x, y) => nearest(x, y) !== null && go(choosing(nearest(x, y))) });
   frame.addEventListener("mousemove", ({ offsetX, offsetY }) => frame.setAttribute("title", nameOf(nearest(offsetX, offsetY)) ?? ""));
-  const resized = new ResizeObserver(() => change({}));
+  const resized = new ResizeObserver(() => (frame.clientWidth !== width || frame.clientHeight !== height) && change({}));
   resized.observe(frame);
 
   const options = ["", ...Object.keys(map.colorings)].map((column) => element("option", { value: column, selected: column === color }, column || "nothing"));
