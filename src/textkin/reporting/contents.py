@@ -198,7 +198,7 @@ class Contents:
 
     def _methods(self, name: str) -> View:
         space, about = self.space(name), self.about(name)
-        method = "mds" if len(space) <= sections.MDS_UP_TO else "tsne"
+        method = sections.map_method(space)
         ran = with_words(space, space.ran).then(
             f"The map places them by {METHODS[method]}, and the tree clusters them by ward linkage.",
             f"A neighbor's stability is the share of {about['draws']} draws of half the "

@@ -24,8 +24,12 @@ MDS_UP_TO = 40  # texts
 _NAMED_BRANCHES, _MOST_COLORINGS = 150, 40
 
 
+def map_method(space: Space) -> str:
+    return "mds" if len(space) <= MDS_UP_TO else "tsne"
+
+
 def map_of(space: Space) -> maps.Map:
-    return maps.map(space, "mds" if len(space) <= MDS_UP_TO else "tsne")
+    return maps.map(space, map_method(space))
 
 
 def map_view(found: maps.Map, metadata: pd.DataFrame, names: Mapping[Id, str]) -> View:

@@ -3,7 +3,6 @@
 import re
 import secrets
 import threading
-from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
@@ -48,7 +47,7 @@ class Session:
         self.title, self.by, self.serial = title, by, secrets.token_hex(8)
         with collecting():
             self._counts = replace(as_counts(source, settings), notices=noticed())
-        self._opened: OrderedDict[str, Opened] = OrderedDict()
+        self._opened: dict[str, Opened] = {}
         self._opening = threading.Lock()
         self.under({})
 
@@ -69,13 +68,13 @@ class Session:
             if "stop_words" in settings:  # which need counting again
                 source = corpus_of(source, {}, "To change the stop words, textkin")
             counts = as_counts(source, settings)
+            if "preset" in settings and counts.recipe.delta:
+                raise TextkinError(f"{counts.recipe.metric} has weights of its own. Set the preset or the metric back.")
             has_texts = counts.origin is not None
             contents = Contents(
                 counts, by_presets(counts), self.title, self.by, None, is_live=True, may_quote=has_texts
             )
             with_words(contents.first, contents.first.ran).finished("explore")
-            if "preset" in settings and counts.recipe.delta:
-                raise TextkinError(f"{counts.recipe.metric} has weights of its own. Set the preset or the metric back.")
             of_authors = self._counts.updated({"where": settings.get("where")})
             return Opened(counts, contents, list(map(contents.shareable, noticed())), of_authors)
 
