@@ -19,7 +19,7 @@ from browsing import VIEWS, cells, click, find, settle, shards
 
 import textkin as tk
 from textkin.core.blocks import tracked
-from textkin.reporting import sections
+from textkin.reporting import contents, sections
 from textkin.serving import uploads
 
 
@@ -333,3 +333,46 @@ def test_authorship_goes_by_the_filter_alone_and_doubts_a_label(visit, letters):
         page.wait_for_selector("aside:has-text('frost is not among these texts')")
         page.goto(f"{explorer.url}#preset=style&metric=burrows")
         page.wait_for_selector("#message:has-text('weights of its own')")
+
+
+@pytest.mark.parametrize("is_live", [True, False])
+def test_both_pages_search_alike(visit, is_live):
+    texts = {
+        "a": "Le Cœur de l’été. The old,\nOLD sea was 東京都 here.",
+        "b": "The sea was old, and ete was a coeur.",
+        "c": "Oldest seas of Łódź.",
+    }
+    with tk.explore(texts, stop_words="en", no_browser=True) as explorer:
+        page = visit(explorer.url if is_live else tk.report(texts, stop_words="en"))
+        found = {"coeur ÉTÉ": "ab", "the": "ab", "lodz": "c", "東京": "a", '"old* sea*"': "ac", "“old sea” the": "a"}
+        for typed, ids in found.items():
+            page.fill("#search", typed)
+            page.wait_for_selector("#matches :text('In the texts')")
+            assert page.locator("#matches div:last-of-type a").evaluate_all("all => all.map(a => a.title)") == list(ids)
+        click(page, "#matches div:last-of-type a")
+        assert page.locator("mark.word").all_inner_texts() == ["The", "OLD sea"]
+
+
+def test_the_filter_knows_lengths_and_messages_name_fields(visit, live, letters):
+    page, lengths = visit(live.url), tk.count(letters).lengths
+    page.fill("[name=where]", condition := f"words>{np.median(lengths):.0f}")
+    page.keyboard.press("Enter")
+    page.wait_for_selector("section:has-text('All 4 texts')")
+    longest = np.array(tk.read(letters).ids)[lengths > np.median(lengths)].tolist()
+    for source in (letters, tk.read(letters), tk.count(letters, stop_words="en")):
+        assert tk.weigh(source, where=condition).ids == longest
+    page.fill("[name=where]", "words>9000")
+    page.keyboard.press("Enter")
+    page.wait_for_selector("#message:has-text('No text matches the filter “words>9000”')")
+
+
+def test_a_large_corpus_says_that_it_was_not_checked(visit, letters, monkeypatch):
+    monkeypatch.setattr(contents, "MOST_TEXTS", 8)
+    with tk.explore(letters, no_browser=True) as explorer:
+        assert "run textkin check" in visit(explorer.url).inner_text("main")
+
+
+def test_attribute_doubts_a_label_too(letters):
+    facts = pd.read_csv(letters.with_suffix(".csv")).replace({"garden": "Anon."})
+    found = tk.attribute(letters, "subject", "comet", metadata=facts)
+    assert any(each.startswith("Taken as an author: Anon.") for each in found.attrs["notices"])

@@ -367,3 +367,22 @@ def test_two_posts_do_not_tell_the_language_of_many():
         "card de la que no los una",
     ]
     assert not any("within their language" in each for each in tk.related(posts).attrs["notices"])
+
+
+def test_emoji_are_read(model, cli, folder):
+    texts = {"a": "😢😭", "b": "I cried all night", "c": "🍕🍔", "d": "pizza and burgers", "e": " - ", "f": "tax form"}
+    found = tk.neighbors(texts, k=1, preset="meaning", model=model)
+    assert sorted(found["document"]) == list("abcdf") and found.attrs["notices"][0].endswith("comparisons: e.")
+    assert tk.neighbors(texts, text="😭", k=1, preset="meaning", model=model)["neighbor"][0] == "a"
+    assert sorted(tk.neighbors(texts, k=1, preset="meaning", model=model, embed="words")["document"]) == list("bdf")
+
+
+@pytest.mark.parametrize("facts", [{}, {"kind": ["red wine", "tea", "tea"]}])
+def test_vectors_need_no_texts(cli, tmp_path, facts):
+    vectors = [[1, 0.5], [0.2, 1], [1, 0.4]]
+    pd.DataFrame({"id": list("abc"), **facts, "vector": vectors}).to_csv(tmp_path / "v.csv", index=False)
+    found = tk.distances(tmp_path / "v.csv", vector_column="vector")
+    assert found.index.tolist() == list("abc")
+    np.testing.assert_allclose(found, cdist(vectors, vectors, "cosine"), atol=1e-12)
+    for command in (["map"], ["tree"], ["outliers"], ["neighbors"], ["report", "-o", tmp_path / "r.html"]):
+        assert cli(*command, tmp_path / "v.csv", "--vector-column", "vector").code == 0

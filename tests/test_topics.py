@@ -183,11 +183,17 @@ def test_banking77_beside_k_means(data):
         (["Apr 2024", "Jan 2023", "3rd March 2023"], ["2023-01", "2023-03", "2024-04"]),
         (["Q1 2024", "Q2 2023"], ["2023 Q2", "2024 Q1"]),
         (["August", "January", "April"], ["January", "April", "August"]),
+        (["Sunday", "Friday", "Monday"], ["Monday", "Friday", "Sunday"]),
         (["Week 10", "Week 2"], ["Week 2", "Week 10"]),
     ],
 )
 def test_no_period_is_invented_or_out_of_order(cells, periods):
     assert periods_of(pd.DataFrame({"when": cells}), "when", None).labels.names == periods
+
+
+def test_a_column_with_few_dates_says_that_it_has_categories(planted):
+    found = tk.topics(planted[::5].assign(when=["1850", "early", "late", "undated"] * 10), 4, by="when")
+    assert "Too few values of when are dates, so each is taken as a category." in found.notices
 
 
 def test_a_date_needs_its_century():

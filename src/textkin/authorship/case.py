@@ -1,5 +1,6 @@
 """A case: the known and the questioned texts, counted together. Nothing is fitted here."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -36,6 +37,7 @@ METHODS = parsers.one_of(
     ["auto", "nearest", "centroid", "svm", "shrunken"],
     {"knn": "nearest", "nn": "nearest", "nsc": "shrunken", "ridge": "auto"},
 )
+_NO_AUTHOR = re.compile(r"(?i)\?+|anon(\.|ym\w*)?|disputed|doubtful|dubious|joint|questioned|uncertain|unknown|various")
 SOLE_CANDIDATE, UNNAMED = "the candidate", "the unnamed author of "
 STYLO_QUESTIONED = "secondary_set"
 
@@ -120,6 +122,8 @@ def with_texts(case: Case, other: Counts, labels: Array) -> Case:
 def require_candidates(case: Case) -> None:
     names, title = [case.labels.names[code] for code in case.candidates], case.labels.title
     _require_distinct([name for name in names if not name.startswith(UNNAMED)], title)
+    if taken := list(filter(_NO_AUTHOR.fullmatch, names)):
+        notice(f"Taken as an author: {listing(taken)}. If that is none, question all its texts, or filter them out.")
     if len(names) < 2:
         raise TextkinError(
             f"At least two candidates are needed, and {title} has {listing(names) or 'none'}. Add texts by others."

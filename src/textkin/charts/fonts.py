@@ -6,6 +6,7 @@ The renderer of PNG and PDF falls back for a whole label at once. That drops let
 import regex
 from lxml import etree
 
+from textkin.charts.syllables import shortfalls
 from textkin.charts.theme import text_width
 
 _SVG = "{http://www.w3.org/2000/svg}"
@@ -46,11 +47,12 @@ def with_fonts(svg: str) -> str:
             continue
         if runs[0][0] == text or label.tag != f"{_SVG}text":
             label.set("font-family", _family(max(runs, key=lambda run: len(run[0]))))
+            _space_out(label, runs, _size(label))
             continue
         # A span with a `y` is shaped by itself, and the renderer fails on one that is not. Each is anchored by
         # itself too, so the label must begin at its start.
-        width = text_width(text, float(label.get("font-size", "10").removesuffix("px")))
-        label.set("x", str(-width * _SHARE_BEFORE.get(label.get("text-anchor"), 0)))
+        size = _size(label)
+        label.set("x", str(-text_width(text, size) * _SHARE_BEFORE.get(label.get("text-anchor"), 0)))
         label.set("text-anchor", "start")
         label.text, reached = None, 0
         for run in runs:
@@ -58,7 +60,22 @@ def with_fonts(svg: str) -> str:
             _add_span(label, run[0], _family(run))
             reached = run.end()
         _add_span(label, text[reached:], None)
+        _space_out(label, runs, size)
     return etree.tostring(root, encoding="unicode")
+
+
+def _size(label: etree._Element) -> float:
+    return float(label.xpath("string(ancestor-or-self::*[@font-size][1]/@font-size)").removesuffix("px") or 10)
+
+
+def _space_out(label: etree._Element, runs: list[regex.Match], size: float) -> None:
+    gaps = [0.0] * (len(runs[0].string) + 1)
+    for run in runs:
+        if run.lastgroup in _INDIC:
+            gaps[run.start() + 1 : run.end() + 1] = shortfalls(run[0], run.lastgroup)[1:]
+    if any(gaps):
+        gaps[0] = -sum(gaps) * _SHARE_BEFORE.get(label.get("text-anchor"), 0)  # an anchor takes no account of gaps
+        label.set("dx", " ".join(f"{gap * size:.2f}" for gap in gaps))
 
 
 def _family(run: regex.Match) -> str:

@@ -1,12 +1,13 @@
-"""The phrases that messages share. A setting is named as its reader would type it: as a keyword, or as a flag."""
+"""The phrases that messages share. A setting is named as its reader would type it: as a keyword, a flag or a field."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextvars import ContextVar
 from difflib import get_close_matches
 from itertools import islice
 
 on_command_line = ContextVar("on_command_line", default=False)
+field_names: ContextVar[Mapping[str, str] | None] = ContextVar("field_names", default=None)  # on the live page
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -16,6 +17,8 @@ def flag(name: str) -> str:
 
 def option(name: str, value: object = None) -> str:
     """`mfw=100` in Python, and `--mfw 100` on the command line. A switch has the value True."""
+    if field := (field_names.get() or {}).get(name):
+        return field if value is None or value is True else f"{field} “{value}”"
     if not on_command_line.get():
         return f"`{name}`" if value is None else f"{name}={value!r}"
     return flag(name) if value is None or value is True else f"{flag(name)} {value}"

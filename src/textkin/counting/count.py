@@ -101,7 +101,7 @@ def counted_alike(source: Texts, recipe: Recipe, with_metadata: bool = False) ->
 
 
 def announced(counts: Counts) -> Counts:
-    empty = counts.metadata.index[:0] if counts.is_table else counts.metadata.index[counts.lengths == 0]
+    empty = counts.metadata.index[counts.is_empty]
     if len(empty) == len(counts) and counts.recipe.features == "tags":
         raise TextkinError("No text has tags. They come from feeds, front matter, or a metadata column named tags.")
     if len(empty) == len(counts):
@@ -109,7 +109,7 @@ def announced(counts: Counts) -> Counts:
             f"There is nothing to count in {listing(empty)}. Check that the texts hold words, "
             "and that the settings leave some."
         )
-    if len(empty) and not counts.recipe.vector_column:
+    if len(empty):
         say_empty(empty)
     if counts.recipe.chunk and counts.recipe.drop_remainder and (short := _shorter_than_a_passage(counts)):
         notice(

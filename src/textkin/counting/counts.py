@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import regex
 from scipy import sparse
 
 from textkin.core.arrays import Array, Matrix
@@ -22,6 +23,8 @@ from textkin.core.wording import listing, plural
 from textkin.counting.vectors import Vectors
 from textkin.reading.corpus import Corpus, describe
 from textkin.reading.where import matching
+
+_EMOJI = regex.compile(r"\p{Extended_Pictographic}|\p{Regional_Indicator}")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -96,7 +99,16 @@ class Counts:
         recipe = self.recipe.updated(settings, Stage.COUNTING)
         conditions = recipe.where[len(self.recipe.where) :]
         counts = replace(self, recipe=recipe)
-        return counts.take(matching(self.metadata, conditions)) if conditions else counts
+        return counts.take(matching(self.metadata, conditions, self._word_counts)) if conditions else counts
+
+    def _word_counts(self) -> Array:
+        """Of each row's whole text, as the corpus has them."""
+        if self.recipe.counting.unit == "words" and not self.recipe.chunk:
+            return self.lengths
+        if self.origin is None:
+            raise TextkinError("This source has no texts, and so no number of words.")
+        corpus, ids = self.origin(), self.metadata["parent"] if self.recipe.chunk else self.metadata.index
+        return corpus.word_counts()[corpus.listed.index.get_indexer(ids)]
 
     def take(self, rows: Array) -> Counts:
         capitals = None if self.capitals is None else self.capitals[rows]
@@ -107,13 +119,25 @@ class Counts:
         )
 
     def without_empty(self) -> tuple[Counts, tuple[Id, ...]]:
-        """The texts that have something to count or a given vector, and the ids of the others."""
-        if self.token_counts is None or self.recipe.vector_column or self.lengths.all():
+        """The texts that can be compared, and the ids of the others."""
+        if not self.is_empty.any():
             return self, ()
-        empty = tuple(self.metadata.index[self.lengths == 0])
+        empty = tuple(self.metadata.index[self.is_empty])
         if len(empty) == len(self):
             raise TextkinError(f"There is nothing to count in {listing(empty)}. Give a text that holds words.")
-        return self.take(np.flatnonzero(self.lengths)), empty
+        return self.take(np.flatnonzero(~self.is_empty)), empty
+
+    @cached_property
+    def is_empty(self) -> Array:
+        """Whether each text has nothing to count, no given vector, and no emoji for a model to read."""
+        if self.token_counts is None or self.recipe.vector_column:
+            return np.zeros(len(self), bool)
+        is_empty = self.lengths == 0
+        is_read_whole = self.recipe.preset_in_force == "meaning" and self.recipe.embed != "words"
+        if is_read_whole and not self.recipe.chunk and is_empty.any() and (corpus := self.corpus):
+            wordless = corpus.take(corpus.listed.index.get_indexer(self.metadata.index[is_empty]))
+            is_empty[is_empty.copy()] = [not _EMOJI.search(text) for text in wordless.texts()]
+        return is_empty
 
     def take_columns(self, columns: Array) -> Counts:
         capitals = None if self.capitals is None else self.capitals[:, columns]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from textkin.core.arrays import Array, Matrix
@@ -97,8 +98,16 @@ class Corpus:
     def updated(self, settings: Unparsed) -> Corpus:
         recipe = self.recipe.updated(settings, Stage.READING)
         conditions = recipe.where[len(self.recipe.where) :]
-        corpus = self.under(recipe)
-        return corpus.take(matching(self.metadata, conditions)) if conditions else corpus
+        return self.under(recipe).meeting(conditions)
+
+    def meeting(self, conditions: Sequence[str]) -> Corpus:
+        return self.take(matching(self.metadata, conditions, self.word_counts)) if conditions else self
+
+    def word_counts(self) -> Array:
+        def of_batch(_: Sequence[Document], texts: list[bytes]) -> Array:
+            return np.diff(words_of(self.recipe.counting, *texts).word_edges)
+
+        return np.concatenate(map_texts(of_batch, self._texts(), "Counting", self.recipe.threads))
 
     def under(self, recipe: Recipe) -> Corpus:
         """The same texts, to be counted by this recipe."""

@@ -29,7 +29,6 @@ from textkin.reading.idle import idle_settings
 from textkin.reading.metadata import join, overlay
 from textkin.reading.names import metadata_of_names
 from textkin.reading.remarks import Remark
-from textkin.reading.where import matching
 
 # A folder, file, glob or address, or several; strings, by themselves or by id; a table; an array.
 type Readable = FilePath | Iterable[Any] | Mapping[Any, str] | pd.DataFrame | sparse.sparray | Corpus
@@ -101,7 +100,7 @@ def read_by(source: Readable, recipe: Recipe, kind: Callable[[Recipe, Table | No
     idle = idle_settings(recipe.reading, gatherer.taken, corpus.documents)
     inputs = Inputs(corpus.inputs.sources, [*corpus.inputs.files, *recipe.files().values()], idle=idle)
     corpus = replace(corpus, listed=listed, given=given, inputs=inputs, remarks=gatherer.remarks)
-    return corpus.take(matching(corpus.metadata, recipe.where)) if recipe.where else corpus
+    return corpus.meeting(recipe.where)
 
 
 def metadata_table(recipe: Recipe) -> Table | None:

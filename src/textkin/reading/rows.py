@@ -71,11 +71,7 @@ class Rows(NamedTuple):
 def texts_of(table: Table, reading: Reading, id_column: str | None) -> tuple[Rows, list[str]]:
     texts = text_positions(table, reading)
     if not texts and reading.vector_column:
-        others = [name for name in table.names if not find_name(reading.vector_column, [name])]
-        raise TextkinError(
-            f"It is not plain which column of {table.origin} holds the texts beside the vectors: "
-            f"{listing(others, 12)}. Name it with {option('text_column')}. If there are none, a column of names does."
-        )
+        return _vectors_alone(table, reading.vector_column, id_column), [""] * len(table.cells)
     if not texts:
         raise TextkinError(
             f"It is not plain which column of {table.origin} holds the texts: {listing(table.names, 12)}. "
@@ -96,9 +92,29 @@ def texts_of(table: Table, reading: Reading, id_column: str | None) -> tuple[Row
     joined = (
         columns[0] if len(columns) == 1 else ["\n".join(filter(None, cells)) for cells in zip(*columns, strict=True)]
     )
+    return _rows_by(table, key, metadata), joined
+
+
+def _vectors_alone(table: Table, vector_column: str, id_column: str | None) -> Rows:
+    vectors = table.position(vector_column, "vector_column")
+    key = table.position(id_column, "id_column") if id_column else _id_position(table, [vectors])
+    others = [position for position in range(len(table.names)) if position not in (vectors, key)]
+    if prose := [table.names[position] for position in others if _has_sentences(table, position)]:
+        raise TextkinError(
+            f"It is not plain which column of {table.origin} holds the texts beside the vectors: "
+            f"{listing(prose, 12)}. Name it with {option('text_column')}."
+        )
+    return _rows_by(table, key, columns_of(table, {key} if key is not None else set()))
+
+
+def _has_sentences(table: Table, position: int) -> bool:
+    return any(len(cell.split()) >= _WORDS_IN_A_SENTENCE for cell in table.texts(position)[:500])
+
+
+def _rows_by(table: Table, key: int | None, metadata: pd.DataFrame) -> Rows:
     if key is None:
-        return Rows(None, metadata, table.notes), joined
-    return Rows(ids_in(table, key), metadata, table.notes, pd.api.types.is_integer_dtype(table.column(key))), joined
+        return Rows(None, metadata, table.notes)
+    return Rows(ids_in(table, key), metadata, table.notes, pd.api.types.is_integer_dtype(table.column(key)))
 
 
 def _with_its_first_row(table: Table, text: int) -> Table:

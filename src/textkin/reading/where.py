@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -31,8 +31,11 @@ def column(metadata: pd.DataFrame, name: str) -> pd.Series:
     raise TextkinError(f"The metadata has no column {name!r}. {hint}")
 
 
-def matching(metadata: pd.DataFrame, conditions: Sequence[str]) -> Array:
-    """The rows that meet every condition."""
+def matching(metadata: pd.DataFrame, conditions: Sequence[str], lengths: Callable[[], Array] | None = None) -> Array:
+    """The rows that meet every condition. `lengths` gives the texts' `words`, if no column has that name."""
+    names = [parts[1] for condition in conditions if (parts := CONDITION.fullmatch(condition))]
+    if lengths and find_name("words", names) and find_name("words", metadata.columns) is None:
+        metadata = metadata.assign(words=lengths())
     kept = np.ones(len(metadata), bool)
     for condition in conditions:
         kept &= meets(metadata, condition).fillna(False).to_numpy(bool)

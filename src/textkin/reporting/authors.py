@@ -1,6 +1,5 @@
 """The page's view of who wrote what."""
 
-import re
 from dataclasses import replace
 
 import pandas as pd
@@ -13,16 +12,13 @@ from textkin.authorship.evaluate import evaluate_case
 from textkin.authorship.verification.verify import verify
 from textkin.charts import ratios, verdicts
 from textkin.core.errors import TextkinError
-from textkin.core.notices import notice
 from textkin.core.results import method_of
 from textkin.core.settings import OF_MEANING
-from textkin.core.wording import listing
 from textkin.counting.count import Texts
 from textkin.counting.counts import Counts
 from textkin.reporting.blocks import Block, View, block, table_of
 
 _MOST_VERIFIED, _RANKED = 3, 3  # candidates
-_NO_AUTHOR = re.compile(r"(?i)\?+|anon(\.|ym\w*)?|disputed|doubtful|dubious|joint|questioned|uncertain|unknown|various")
 
 
 class Inquiry:
@@ -43,11 +39,6 @@ class Inquiry:
     def _verdicts(self) -> list[Block]:
         if not len(self.case.questioned):
             return []
-        candidates = [self.case.labels.names[code] for code in self.case.candidates]
-        if taken := list(filter(_NO_AUTHOR.fullmatch, candidates)):
-            notice(
-                f"Taken as an author: {listing(taken)}. If that is none, question all its texts, or filter them out."
-            )
         ranked = attribute_case(self.case, self._ran, top=_RANKED)
         table = ranked[ranked["rank"] == 1].drop(columns=["rank", "score"])
         others = ranked[ranked["rank"] > 1]

@@ -16,6 +16,7 @@ from textkin.core.keywords import Id
 from textkin.core.method import Method
 from textkin.core.notices import carry, collecting, noticed, silenced
 from textkin.core.settings import OF_MEANING
+from textkin.core.wording import command
 from textkin.counting.counts import Counts
 from textkin.exploring.groups import Groups, groups
 from textkin.exploring.labels import labels_of
@@ -48,7 +49,7 @@ def by_presets(counts: Counts) -> Spaces:
         recipe = recipe.without(["preset", *OF_MEANING])
     elif recipe.preset or recipe.weight or recipe.metric or recipe.p or recipe.features in ("columns", "tags"):
         return {(recipe.preset and recipe.preset_in_force) or "your settings": partial(space_of, counts, {})}
-    for preset in ("topic", "style"):
+    for preset in ("topic", "style") if counts.terms else ():
         # Preferred and not named, or the page's recipe would turn `attribute` from its own method.
         spaces[preset] = partial(space_of, replace(counts, recipe=recipe.preferring(preset)), {})
     return spaces
@@ -185,6 +186,8 @@ class Contents:
         ]
         if len(self.first) <= MOST_TEXTS:
             blocks.append(self.once("check", lambda: overview.checkup_block(self.counts)))
+        else:
+            blocks.append(block("No check was made", f"For so many texts, run {command('check')} by itself."))
         return View(blocks, self._ran(name, "neighbors"))
 
     def _topics(self, space: Space) -> overview.Sentence:

@@ -26,7 +26,7 @@ def names_of(counts: Counts, may_quote: bool) -> list[str]:
         _cells(facts, *names) for names in (("title", "titre", "titel"), ("author", "auteur", "creator"))
     )
     if may_quote and (titles == "").any():
-        titles = titles.where(titles != "", ids.map(_from_the_texts(counts)).fillna(""))
+        titles = titles.where(titles != "", ids.map(_from_the_texts(counts)).astype(object).fillna(""))
     authors = authors.map(lambda name: shortened(_LIFE_DATES.sub("", name), _LONGEST_AUTHOR))
     by = (" · " + authors).where((authors != "") & (titles != "") & (authors.nunique() > 1), "")
     names = titles.map(lambda title: shortened(title, _LONGEST_TITLE)).where(titles != "", ids) + by

@@ -1,7 +1,5 @@
 """The answer to each question that the live page can ask of a corpus."""
 
-import re
-from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -10,10 +8,8 @@ import numpy as np
 
 from textkin.core.arrays import Array
 from textkin.core.errors import TextkinError
-from textkin.core.notices import silenced
 from textkin.core.results import method_of
-from textkin.core.settings import CHUNKING
-from textkin.counting.count import Texts, counted_alike
+from textkin.counting.count import Texts
 from textkin.counting.counts import Counts
 from textkin.counting.row_texts import row_reader
 from textkin.exploring.labels import labels_of
@@ -27,6 +23,7 @@ from textkin.reporting.contents import MOST_TEXTS
 from textkin.reporting.marks import marked_texts
 from textkin.reporting.report import report
 from textkin.reporting.shared import shared_passages
+from textkin.serving import search
 from textkin.serving.session import Opened, choices
 
 type Data = dict[str, Any]
@@ -101,26 +98,13 @@ class Answers:
         found, _ = shared_passages(dict(zip(rows.tolist(), map(str.encode, texts), strict=True)), 1)
         return next(iter(found.values()), [])
 
-    def holders(self, words: str) -> list[int]:
-        """The texts that have all these words."""
-        counts = self._contents.first.counts
-        if counts.token_counts is None or counts.recipe.features == "tags":
-            return []
-        patterns = [word for word in words.split() if "*" in word and word.strip("*")]
-        plain = " ".join(word for word in words.split() if "*" not in word)
-        with silenced():
-            terms = counted_alike({"query": plain}, counts.recipe.without([*CHUNKING, "skip_lines"])).terms
-        places = [bisect_left(counts.terms, term) for term in terms]
-        wanted = [[at] * (counts.terms[at : at + 1] == [term]) for at, term in zip(places, terms, strict=True)]
-        for pattern in patterns:
-            matches = re.compile(".*".join(map(re.escape, re.split(r"\*+", pattern))), re.IGNORECASE).fullmatch
-            wanted.append([column for column, term in enumerate(counts.terms) if matches(term)])
-        has_all = np.all([counts.matrix[:, columns].sum(axis=1) > 0 for columns in wanted], axis=0)
-        return np.flatnonzero(has_all).tolist() if wanted else []
+    def holders(self, patterns: list[str]) -> list[int]:
+        texts = self._contents.once("folded", lambda: search.folded_texts(self._contents.first.counts))
+        return search.holders(texts, patterns)
 
     def query(self, space: str, text: str) -> Data:
         def view() -> View:
-            table = neighbors(self._contents.space(space), text=text)
+            table = neighbors(self._contents.space(space), text={"your text": text})
             ran = method_of(table)
             columns = [name for name in ("neighbor", "distance", "similarity", "percentile") if name in table]
             how = "The percentile is the percent of the corpus's pairs that are this close or closer."

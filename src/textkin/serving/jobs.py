@@ -7,7 +7,16 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 
 from textkin.core.blocks import on_progress
-from textkin.core.wording import on_command_line
+from textkin.core.wording import field_names, on_command_line
+
+_FIELDS = {
+    "where": "the filter",
+    "preset": "the preset",
+    "metric": "the metric",
+    "mfw": "the number of most frequent words",
+    "stop_words": "the stop words",
+    "exclude": "striking out",
+}
 
 
 class Cancelled(Exception):
@@ -38,6 +47,7 @@ class Jobs:
         def in_a_thread() -> None:
             on_progress.set(job.report)
             on_command_line.set(True)
+            field_names.set(_FIELDS)
             try:
                 done.set_result(work())
             except Exception as error:

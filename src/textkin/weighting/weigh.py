@@ -135,8 +135,11 @@ def _by_words(counts: Counts) -> Space:
 
 
 def word_space(space: Space) -> Space:
-    """The same texts by their words under the topic preset, to put in words what was found in another space."""
-    if space.recipe.preset == "topic" and not space.encoder.projects:
+    """The same texts by their words under the topic preset, to put in words what was found in another space.
+
+    Vectors that came without texts have only their dimensions.
+    """
+    if (space.recipe.preset == "topic" and not space.encoder.projects) or not space.counts.terms:
         return space
     if "words" not in space.cache:
         with silenced():

@@ -65,7 +65,7 @@ def _in_one_form(words: list[str]) -> list[str]:
 
 def _telling(space: Space) -> tuple[list[str], Matrix]:
     """The terms that may name a group, and their weights."""
-    if space.counts.is_table:
+    if space.counts.is_table or not space.counts.terms:
         weights = space.weights
         spread = np.sqrt(np.asarray(arrays.mapped(weights, np.square).mean(axis=0)).ravel())
         return list(map(str, space.encoder.terms)), arrays.scaled_columns(weights, 1 / np.where(spread > 0, spread, 1))

@@ -53,13 +53,18 @@ export const shortened = (text, most) => (text.length > most ? `${text.slice(0, 
 // Scripts that are written without spaces have no edges to their words.
 const LETTER = String.raw`[\p{N}\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}]`;
 
-/** For each word of a search, what finds it in folded text. A * stands for any letters. */
+export const WORD = /[\p{L}\p{M}\p{N}]+/gu;
+const GAP = String.raw`[^\p{L}\p{M}\p{N}]+`;
+
+/** For each word or "quoted phrase" of a search, what finds it in folded text. A * stands for any letters. */
 export function patternsOf(typed) {
-  const words = (folded(typed).match(/[\p{L}\p{M}\p{N}*]+/gu) ?? []).filter((word) => /[^*]/.test(word));
-  return words.map((word) => new RegExp(`(?<!${LETTER})${word.replace(/\*+/g, "\\p{L}*")}(?!${LETTER})`, "u"));
+  const wordsIn = (part) => (part.match(/[\p{L}\p{M}\p{N}*]+/gu) ?? []).map((word) => word.replace(/\*+/g, "*"));
+  const phrases = folded(typed).split(/["“”„«»]/).flatMap((part, i) => (i % 2 ? [wordsIn(part)] : wordsIn(part).map((word) => [word])));
+  return phrases.filter((words) => words.some((word) => word !== "*"))
+    .map((words) => new RegExp(`(?<!${LETTER})${words.join(GAP).replaceAll("*", "\\p{L}*")}(?!${LETTER})`, "u"));
 }
 
 const LIGATURES = { œ: "oe", æ: "ae", ß: "ss", ø: "o", ł: "l", đ: "d", "’": "'" };
 
-/** For searching: without capitals, accents and ligatures. */
+/** For searching: without capitals, accents and ligatures. The server folds its texts alike, in search.py. */
 export const folded = (text) => text.toLowerCase().normalize("NFKD").replace(/[\u0300-\u036f]|[œæßøłđ’]/g, (letter) => LIGATURES[letter] ?? "");

@@ -39,9 +39,10 @@ function steer(frame, { pan, zoom, click }) {
   const place = (event) => [event.clientX - frame.getBoundingClientRect().left, event.clientY - frame.getBoundingClientRect().top];
   let travelled = 0;
   frame.addEventListener("pointerdown", (event) => {
-    if (event.target.closest("a")) return;
-    frame.setPointerCapture(event.pointerId);
-    travelled = pointers.size ? Infinity : 0;
+    const isOnName = event.target.closest("a") !== null; // which takes its own clicks, though a finger may start there
+    if (isOnName && event.pointerType === "mouse") return;
+    if (!isOnName) frame.setPointerCapture(event.pointerId);
+    travelled = pointers.size || isOnName ? Infinity : 0;
     pointers.set(event.pointerId, place(event));
   });
   frame.addEventListener("pointermove", (event) => {

@@ -1,6 +1,6 @@
 // One text to read, or two side by side, with the chosen word and the passages that they share marked.
 import { ask, corpus } from "page/data.js";
-import { element, folded, formatted, isolated, patternsOf, section } from "page/dom.js";
+import { element, folded, formatted, isolated, patternsOf, section, WORD } from "page/dom.js";
 import { decoded } from "page/passages.js";
 import { go, link, state } from "page/state.js";
 
@@ -25,17 +25,23 @@ function marked(text, spans) {
   return blocks;
 }
 
-/** Where a text has the words of a search. */
+/** Where a text has the words or phrases of a search. */
 function found(text, typed) {
-  const [patterns, encoder, marks] = [patternsOf(typed), new TextEncoder(), []];
-  let [reached, bytes] = [0, 0];
-  for (const { 0: word, index } of text.matchAll(/[\p{L}\p{M}\p{N}]+/gu)) {
-    if (!patterns.some((pattern) => pattern.test(folded(word)))) continue;
+  const [encoder, places] = [new TextEncoder(), []];
+  let [reached, bytes, plain] = [0, 0, ""];
+  for (const { 0: word, index } of text.matchAll(WORD)) {
     bytes += encoder.encode(text.slice(reached, index)).length;
     reached = index;
-    marks.push([bytes, bytes + encoder.encode(word).length]);
+    plain += `${folded(word)} `;
+    places.push({ start: bytes, end: bytes + encoder.encode(word).length, plainEnd: plain.length });
   }
-  return marks;
+  const sought = new RegExp(patternsOf(typed).map(({ source }) => source).join("|") || "(?!)", "gu");
+  let at = 0;
+  const wordAt = (index) => {
+    while (places[at].plainEnd <= index) at += 1;
+    return places[at];
+  };
+  return [...plain.matchAll(sought)].map(({ 0: match, index }) => [wordAt(index).start, wordAt(index + match.length - 1).end]);
 }
 
 function column(row, side, reading, { word, find }, shared) {
@@ -46,7 +52,7 @@ function column(row, side, reading, { word, find }, shared) {
   const spans = marks.map(([start, end], nth) => ({ start, end, kind: "word", at: `${side}-${nth}` }));
   if (isWhole) spans.push(...shared.map(([start, end], nth) => ({ start, end, kind: "shared", at: `shared-${nth}` })));
   const first = marks.length < count ? `, and the first ${marks.length} are marked` : "";
-  const how = [!isWhole && "This page holds only parts of it.", count > 0 && `“${sought}” is in it ${count === 1 ? "once" : `${formatted(count)} times`}${first}.`];
+  const how = [!isWhole && "This page holds only parts of it.", count > 0 && `“${sought.replace(/^["“](.*)["”]$/, "$1")}” is in it ${count === 1 ? "once" : `${formatted(count)} times`}${first}.`];
   return section("h2", isolated(corpus.names[row]), how.filter(Boolean).join(" "), null,
     marks.length > 1 && element("button", { class: "next", onclick: next }, "Next ↓"), element("article", { tabindex: 0 }, marked(text, spans)));
 }

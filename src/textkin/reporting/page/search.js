@@ -1,6 +1,6 @@
 // Finds texts by their names and metadata, and then by their words.
 import { askAfresh, corpus, factsOf } from "page/data.js";
-import { byId, element, folded, formatted, isolated } from "page/dom.js";
+import { byId, element, folded, formatted, isolated, patternsOf } from "page/dom.js";
 import { choosing, link } from "page/state.js";
 
 const [input, list] = [byId("search"), byId("matches")];
@@ -45,11 +45,11 @@ async function search() {
   const typed = input.value;
   list.hidden = !typed.trim() || !corpus;
   if (list.hidden) return;
-  list.replaceChildren(matches(byName(folded(typed).trim()), "In titles and metadata"));
-  const rows = corpus.hasTexts && await askAfresh("holders", typed);
+  list.replaceChildren(matches(byName(folded(typed).replace(/["“”„«»]/g, "").trim()), "In titles and metadata"));
+  const rows = corpus.hasTexts && await askAfresh("holders", patternsOf(typed).map(({ source }) => source));
   const heading = corpus.leftOut.some((each) => each.includes("opening")) ? "In the parts of the texts that this page holds" : "In the texts";
   if (rows && input.value === typed && list.children.length === 1) {
-    list.append(matches(rows, heading, { view: "read", find: typed }), !rows.length ? element("p", {}, "Words must be whole. For any ending, add *.") : "");
+    list.append(matches(rows, heading, { view: "read", find: typed }), !rows.length ? element("p", {}, "Words must be whole. For any ending, add *. For a phrase, put it in quotes.") : "");
   }
 }
 

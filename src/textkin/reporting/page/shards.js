@@ -1,5 +1,5 @@
 // The offline page's source: it answers from what the library packed into the file.
-import { folded, patternsOf } from "page/dom.js";
+import { folded } from "page/dom.js";
 
 const shards = document.querySelectorAll(".shard");
 const unpacked = new Map();
@@ -41,9 +41,9 @@ const answers = {
     return { text: text.text, isWhole: text.isWhole, marks: places.filter((_, i) => terms[i] === wanted), count: counts[wanted] ?? 0 };
   },
   shared: async (...rows) => (await held(Math.min(...rows))).shared[Math.max(...rows)] ?? [],
-  async holders(typed) {
+  async holders(sources) {
     searched ??= Promise.all(corpus.ids.map(async (_, row) => folded((await held(row)).text)));
-    const patterns = patternsOf(typed);
+    const patterns = sources.map((source) => new RegExp(source, "u"));
     const hasAll = (text) => patterns.length > 0 && patterns.every((pattern) => pattern.test(text));
     return (await searched).flatMap((text, row) => (hasAll(text) ? [row] : []));
   },

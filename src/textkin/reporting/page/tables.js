@@ -4,6 +4,8 @@ import { textLink } from "page/state.js";
 
 const ROWS_AT_FIRST = 30;
 
+addEventListener("beforeprint", () => document.querySelectorAll("main .more:not([hidden])").forEach((more) => more.click()));
+
 /** Only http and https addresses become links. */
 export function cellContent(value) {
   if (typeof value === "string" && /^https?:\/\/\S+$/i.test(value)) {
