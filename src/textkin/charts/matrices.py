@@ -69,9 +69,15 @@ def matrix(frame: pd.DataFrame, rows: str | None, columns: str | None, legend: s
     }
 
 
+def averaging_note(run: float) -> str:
+    if run < 2:
+        return "Some rows and columns are the mean of two texts." * (run > 1)
+    return f"Each cell is the mean over about {run:.0f} × {run:.0f} texts."
+
+
 def heatmap_chart(found: Heatmap) -> Spec:
     spec, run = heatmap_cells(found)
-    note = "Darker is closer." + (f" Each cell is the mean over about {run:.0f} × {run:.0f} texts." if run > 1 else "")
+    note = f"Darker is closer. {averaging_note(run)}"
     return titled(
         spec, f"The {found.ran.metric} distances of {len(found.table):,} texts, ordered by {found.order}", note
     )

@@ -34,6 +34,13 @@ def evenly(items: Array, most: int) -> Array:
     return items[np.linspace(0, len(items) - 1, min(len(items), most)).astype(int)]
 
 
+def largest(values: Array, most: int) -> Array:
+    """The places of the largest values, in order. Of equal ones, the earlier comes first."""
+    least = np.partition(values, -most)[-most] if len(values) > most else -np.inf
+    places = np.flatnonzero(values >= least)
+    return places[np.argsort(-values[places], kind="stable")[:most]]
+
+
 def with_values(matrix: Matrix, values: Array) -> Matrix:
     """A matrix laid out as this one, holding other values."""
     if sparse.issparse(matrix):
@@ -151,6 +158,16 @@ def dense_row(matrix: Matrix, row: int) -> Array:
     values, held = np.zeros(matrix.shape[1], matrix.dtype), slice(matrix.indptr[row], matrix.indptr[row + 1])
     values[matrix.indices[held]] = matrix.data[held]
     return values
+
+
+def held_in(matrix: Matrix, row: int) -> tuple[Array, Array]:
+    """The columns in which a row is not 0, and its values there."""
+    if sparse.issparse(matrix):
+        held = slice(matrix.indptr[row], matrix.indptr[row + 1])
+        columns, values = matrix.indices[held].astype(np.int64), matrix.data[held]
+    else:
+        columns, values = np.arange(matrix.shape[1]), matrix[row]
+    return columns[values != 0], values[values != 0]
 
 
 def require_memory(shape: tuple[int, int], advice: str, cell_bytes: int = 8) -> None:

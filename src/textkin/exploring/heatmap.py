@@ -20,7 +20,7 @@ from textkin.counting.count import Texts
 from textkin.exploring.hierarchy import Hierarchy
 from textkin.exploring.labels import labels_of
 from textkin.exploring.topics.naming import can_name, distinctive_words
-from textkin.exploring.trees import LINKAGES, cut, distances_by_id, linkage_of
+from textkin.exploring.trees import LINKAGES, cut, distances_by_id, merges_of
 from textkin.weighting.space import Space
 from textkin.weighting.weigh import space_of
 
@@ -71,7 +71,7 @@ def heatmap(
     if labels:
         order = np.argsort(labels.codes % (len(labels.names) + 1), kind="stable")  # the unlabelled come last
     else:
-        merges = linkage_of(distances, method)
+        merges = merges_of(space, method, distances)
         order = np.array(Hierarchy.of_linkage(merges).leaves())
     ids = space.metadata.index[space.by_id[order]]
     table = pd.DataFrame(distances[np.ix_(order, order)], ids, ids.rename(None), copy=False)

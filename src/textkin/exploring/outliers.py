@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from textkin.core import parsers
-from textkin.core.arrays import Array, dense_row
+from textkin.core.arrays import Array, dense_row, largest
 from textkin.core.door import door, unused
 from textkin.core.errors import TextkinError
 from textkin.core.keywords import (
@@ -159,7 +159,7 @@ def _more_and_less(
 
 def _top_terms(terms: list[Any], scores: Array) -> list[str]:
     held = np.flatnonzero(scores > 0)
-    return [str(terms[column]) for column in held[np.argsort(-scores[held], kind="stable")[:WORDS]]]
+    return [str(terms[column]) for column in held[largest(scores[held], WORDS)]]
 
 
 def _boxes(distances: pd.DataFrame, labels: Labels, target: int | None) -> tuple[pd.DataFrame, pd.DataFrame]:

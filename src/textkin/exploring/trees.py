@@ -106,7 +106,7 @@ def tree(
     labels = None if label is None else labels_of(space.metadata, label).take(order)
     merges = None
     if count == 1:
-        merges = linkage_of(distances_by_id(space), method)
+        merges = merges_of(space, method)
         shape = Hierarchy.of_linkage(merges)
     elif clusters or kmeans:
         raise TextkinError(
@@ -146,6 +146,14 @@ def distances_by_id(space: Space) -> Array:
     measure = space.measure
     rows = measure.rows.take(space.by_id)
     return all_pairs(measure, rows, rows)
+
+
+def merges_of(space: Space, method: str, distances: Array | None = None) -> Array:
+    """Kept, since a tree and a heatmap of one space ask for the same."""
+    kept, key = space.measure.cache, ("merges", method)
+    if key not in kept:
+        kept[key] = linkage_of(distances_by_id(space) if distances is None else distances, method)
+    return kept[key].copy()
 
 
 def linkage_of(distances: Array, method: str) -> Array:

@@ -51,7 +51,9 @@ def terms(source: Texts, of: Ids | None = None, top: int = 20, **settings: Unpac
         return labelled(_ranked(space, weights, totals, held, top), ran.then(f"Terms were ranked by their {by}."))
     tables = []
     for row in rows:
-        table = _ranked(space, space.telling_weights(row), dense_row(counts, row), held, top)
+        weights = np.zeros(len(held))
+        np.put(weights, *space.telling_terms(row))
+        table = _ranked(space, weights, dense_row(counts, row), held, top)
         table.insert(0, "document", space.metadata.index[row])
         tables.append(table)
     beyond = ", less the direction that all texts share" if space.term_axis is not None else ""

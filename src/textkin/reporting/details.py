@@ -81,12 +81,10 @@ def neighbor_lists(space: Space, found: Found, stability: Array | None) -> list[
 
 def top_terms(space: Space, rows: Array, most: int) -> Ranked:
     space = worded(space)
-    columns = np.arange(space.weights.shape[1])
     found = []
     for row in rows.tolist():
-        weights = space.telling_weights(row)
-        own = columns[weights > 0]
-        found.append(_best(weights[None, own], own[None], space.columns, most))
+        columns, weights = space.telling_terms(row)
+        found.append(_best(weights[None], columns[None], space.columns, most))
     return Ranked(*map(np.vstack, zip(*found, strict=True)))
 
 

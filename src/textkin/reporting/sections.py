@@ -89,9 +89,7 @@ def heatmap_view(space: Space, names: Mapping[Id, str]) -> View:
     found = heatmap(space)
     spec, run = matrices.heatmap_cells(found, names)
     how = "Darker is closer, so a dark square on the diagonal is a family of texts."
-    how += f" Each cell is the mean over about {run:.0f} × {run:.0f} texts, and each band a branch of the tree." * (
-        run > 1
-    )
+    how += f" {matrices.averaging_note(run)} Each band is a branch of the tree." * (run > 1)
     means, starts = found.cells()
     first = found.table.index[starts].rename("document" if run == 1 else "first of its run")
     csv = found.table if run == 1 else pd.DataFrame(means, first, first.rename(None))

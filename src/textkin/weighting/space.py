@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textkin.core.arrays import Array, Matrix, dense, dense_row, gathered, unit_rows
+from textkin.core.arrays import Array, Matrix, dense, gathered, held_in, unit_rows
 from textkin.core.errors import TextkinError
 from textkin.core.keywords import FilePath, Id, Ids
 from textkin.core.method import Method
@@ -170,12 +170,13 @@ class Space:
             matrix = matrix - np.outer(matrix @ axis, axis) * (1 - np.sqrt(1 - share)) / share
         return unit_rows(matrix)
 
-    def telling_weights(self, row: int) -> Array:
-        """A text's weight for each term. Under the topic preset, that is what it has beyond what all texts share."""
-        weights = dense_row(self.weights, row)
+    def telling_terms(self, row: int) -> tuple[Array, Array]:
+        """A text's columns and its weights in them: under the topic preset, beyond what all texts share."""
+        columns, weights = held_in(self.weights, row)
         if self.term_axis is None:
-            return weights
-        return np.where(weights != 0, weights - (weights @ self.term_axis) * self.term_axis, 0)
+            return columns, weights
+        axis = self.term_axis[columns]
+        return columns, weights - (weights @ axis) * axis
 
     @cached_property
     def term_axis(self) -> Array | None:

@@ -47,7 +47,7 @@ def words_of_sets(space: Space, members: Matrix, most: int = LABEL_WORDS) -> lis
         columns = np.flatnonzero(held >= np.clip(size, 1, 2))  # one text's word does not name a group of several
         own = arrays.dense_row(sums, row)[columns]
         scores = (own / max(size, 1) - (totals[columns] - own) / max(len(space) - size, 1)) * np.sqrt(held[columns])
-        best = np.argsort(-scores, kind="stable")[: 3 * most]
+        best = arrays.largest(scores, 3 * most)
         ranked = [terms[column] for column in columns[best[scores[best] > 1e-12]]]
         found.append((_in_one_form(ranked) if space.recipe.features == "words" else ranked)[:most])
     return found
