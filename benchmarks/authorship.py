@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from harness import best_time, corpus, run
+from harness import corpus, median_time, run
 from scipy.spatial.distance import pdist, squareform
 from threadpoolctl import threadpool_limits
 from trials import draw, known_of, labelled, many_authors
@@ -117,9 +117,8 @@ def strangers():
 def speed():
     for language, texts in novels():
         known, held = split(texts, 0)
-        print(
-            f"66 {language} novels against 33: {best_time(lambda k=known, h=held: tk.attribute(k, 'author', h)):.1f} s"
-        )
+        taken = median_time(partial(tk.attribute, known, "author", held))
+        print(f"66 {language} novels against 33: {taken:.1f} s")
     stories = tk.read(corpus("c50"))
     stories.metadata["author"] = [id.split("/")[1] for id in stories.ids]
     number = stories.metadata.groupby("author").cumcount().to_numpy()
@@ -127,7 +126,7 @@ def speed():
     for each in (5, 9):
         few, many = (stories.take(np.flatnonzero((number > 0) & (number <= most))) for most in (each, 10 * each))
         short, long = (
-            best_time(lambda k=known: tk.attribute(k, "author", questioned), budget=10) for known in (few, many)
+            median_time(lambda k=known: tk.attribute(k, "author", questioned), budget=10) for known in (few, many)
         )
         print(f"{len(few):,} known stories {short:.1f} s; {len(many):,} {long:.1f} s, {long / short:.1f}×")
 
@@ -168,7 +167,7 @@ def changes():
             extra = np.mean([(~each.any(axis=1)).sum() for each in near])
             print(f"{name}, {title}: {found:.0%} of the seams, and {extra:.1f} other changes a splice")
         text = splices[1][0]
-        own, other = best_time(partial(tk.changepoints, [text])), best_time(partial(by_ruptures, text, [400]))
+        own, other = median_time(partial(tk.changepoints, [text])), median_time(partial(by_ruptures, text, [400]))
         print(f"One splice: {own:.2f} s; ruptures, which gives no p-value, {other:.2f} s")
         any_change, large = np.mean(np.array(largest) > 0), np.mean(np.array(largest) >= 2)
         print(f"Of 25,000 words by one author, {any_change:.0%} have a change, {large:.0%} a large one")
@@ -202,15 +201,15 @@ def sweep():
                 square[left, right] = square[right, left] = terms[:, : len(mask)] @ mask
                 square.argmin(axis=1)
 
-    own = best_time(lambda: tk.sweep(table, "author", scaling="all"), budget=12)
-    scipy_time, numpy_time = 100 * best_time(one_call_a_draw), best_time(matrix_products)
+    own = median_time(lambda: tk.sweep(table, "author", scaling="all"), budget=12)
+    scipy_time, numpy_time = 100 * median_time(one_call_a_draw), median_time(matrix_products)
     print(
         f"Sweep {own:.1f} s; SciPy {scipy_time:.0f} s, {scipy_time / own:.0f}×; NumPy {numpy_time:.1f} s, "
         f"{numpy_time / own:.1f}×"
     )
     with threadpool_limits(1):
-        print(f"NumPy on one thread: {best_time(matrix_products):.1f} s")
-    print(f"Sweep with held-out scaling: {best_time(lambda: tk.sweep(table, 'author')):.1f} s")
+        print(f"NumPy on one thread: {median_time(matrix_products):.1f} s")
+    print(f"Sweep with held-out scaling: {median_time(lambda: tk.sweep(table, 'author')):.1f} s")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import best_time, compare, corpus
+from harness import compare, corpus, median_time
 from playwright.sync_api import sync_playwright
 
 BOOKS, LETTERS = corpus("earlyprint-1666") / "texts", Path(__file__).parents[1] / "examples" / "letters"
@@ -37,7 +37,7 @@ def python(*words: object, **environment: str):
 
 
 def report(title: str, source: Path, page_path: Path) -> None:
-    built = best_time(python("-m", "textkin", "report", source, "-o", page_path))
+    built = median_time(python("-m", "textkin", "report", source, "-o", page_path))
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(
             viewport={"width": 1400, "height": 900}
@@ -61,11 +61,11 @@ if __name__ == "__main__":
         python("-m", "textkin", "neighbors", BOOKS, *rules),
         {"A script": python("-c", PEER)},
     )
-    print(f"--help: {best_time(python('-m', 'textkin', 'neighbors', '--help')):.2f} s")
+    print(f"--help: {median_time(python('-m', 'textkin', 'neighbors', '--help')):.2f} s")
     with tempfile.TemporaryDirectory() as scratch:
         for command in ("neighbors", "report"):
             first = python("-m", "textkin", command, LETTERS, NUMBA_CACHE_DIR=f"{scratch}/{command}")
-            print(f"The first {command} after installing: {best_time(first, budget=1e-9):.1f} s")
+            print(f"The first {command} after installing: {median_time(first, budget=1e-9):.1f} s")
         report("Lovecraft", corpus("lovecraft"), Path(scratch, "a.html"))
         report("2,500 news stories", corpus("c50") / "train", Path(scratch, "b.html"))
         report("5,000 news stories", corpus("c50"), Path(scratch, "b.html"))

@@ -11,7 +11,7 @@ import conllu
 import pandas as pd
 import pysubs2
 import rispy
-from harness import best_time, corpus, passages, run
+from harness import corpus, median_time, passages, run
 from lxml import etree
 from striprtf.striprtf import rtf_to_text
 
@@ -90,7 +90,7 @@ def copies(file, seconds, scratch):
     """A folder of as many copies as take about so long to read."""
     folder = Path(tempfile.mkdtemp(dir=scratch))
     corpus = tk.read(file)
-    once = best_time(lambda: list((corpus if len(corpus) == 1 else tk.read(file)).texts()))
+    once = median_time(lambda: list((corpus if len(corpus) == 1 else tk.read(file)).texts()))
     for number in range(max(round(seconds / once), 1)):
         shutil.copy(file, folder / f"{number}{file.suffix}")
     return folder
@@ -101,8 +101,8 @@ def one_thread():
     with tempfile.TemporaryDirectory() as scratch:
         for name, file, bare in samples(Path(scratch)):
             files = list(copies(file, 0.3, scratch).iterdir())
-            own = best_time(lambda: list(tk.read(files, threads=1).texts())) / len(files)  # noqa: B023
-            other = best_time(lambda: list(map(bare, files))) / len(files)  # noqa: B023
+            own = median_time(lambda: list(tk.read(files, threads=1).texts())) / len(files)  # noqa: B023
+            other = median_time(lambda: list(map(bare, files))) / len(files)  # noqa: B023
             print(f"| {name} | {own * 1000:.3g} ms | {other * 1000:.3g} ms | {own / other:.2f} |", flush=True)
 
 
@@ -112,7 +112,7 @@ def both_cores():
         for name, file, _ in samples(Path(scratch)):
             folder = copies(file, FOLDER_SECONDS, scratch)
             tk.count(file)
-            one, two = (best_time(lambda: tk.count(folder, threads=threads)) for threads in (1, 2))  # noqa: B023
+            one, two = (median_time(lambda: tk.count(folder, threads=threads)) for threads in (1, 2))  # noqa: B023
             print(f"| {name} | {one:.3g} s | {two:.3g} s | {one / two:.1f}× |", flush=True)
             shutil.rmtree(folder)
 

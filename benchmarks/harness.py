@@ -3,6 +3,7 @@
 import logging
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tarfile
@@ -37,15 +38,33 @@ def passages(count: int, words: int) -> list[str]:
     return [" ".join(pool[start : start + words]) for start in starts]
 
 
-def best_time(job: Callable[[], object], budget: float = 4) -> float:
-    """The fastest of up to seven runs. A job that alone uses up the budget runs once."""
-    time.sleep(0.3)  # the previous job's idle threads spin for a moment
-    times: list[float] = []
-    while len(times) < 7 and sum(times) < budget:
-        start = time.perf_counter()
+def seconds(job: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def median_times(*jobs: Callable[[], object], budget: float = 6) -> list[float]:
+    """Each job runs once to warm up, and then all take turns, for as many rounds as fit the budget: from 3 to 15."""
+    rounds: list[list[float]] = []
+    for job in jobs:
         job()
-        times.append(time.perf_counter() - start)
-    return min(times)
+    start = time.perf_counter()
+    while len(rounds) < 3 or (len(rounds) < 15 and time.perf_counter() - start < budget):
+        rounds.append([_settled(job) for job in jobs])
+    return [statistics.median(own) for own in zip(*rounds, strict=True)]
+
+
+def _settled(job: Callable[[], object]) -> float:
+    # The job before may have left idle threads spinning. Sleeping would let the processor slow down.
+    end = time.perf_counter() + 0.12
+    while time.perf_counter() < end:
+        pass
+    return seconds(job)
+
+
+def median_time(job: Callable[[], object]) -> float:
+    return median_times(job)[0]
 
 
 @cache
@@ -55,10 +74,8 @@ def heading() -> None:
 
 def compare(title: str, ours: Callable[[], object], peers: dict[str, Callable[[], object]]) -> None:
     heading()
-    ours()  # compiling is measured apart
-    own = best_time(ours)
-    for peer, job in peers.items():
-        other = best_time(job)
+    own, *others = median_times(ours, *peers.values())
+    for peer, other in zip(peers, others, strict=True):
         print(f"| {title} | {own:.3g} s | {peer} | {other:.3g} s | {other / own:.1f}× |", flush=True)
 
 

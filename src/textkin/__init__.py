@@ -28,10 +28,10 @@ _HOMES = {
     "explore": "serving.explore",
     "groups": "exploring.groups",
     "heatmap": "exploring.heatmap",
-    "index": "counting.index",
+    "index": "nearness.index",
     "keywords": "exploring.keywords",
     "kwic": "exploring.kwic",
-    "load": "counting.index",
+    "load": "nearness.index",
     "map": "exploring.maps",
     "methods": "core.results",
     "neighbors": "nearness.neighbors",
@@ -42,7 +42,7 @@ _HOMES = {
     "report": "reporting.report",
     "reuse": "borrowing.reuse",
     "rolling": "authorship.rolling",
-    "save": "counting.index",
+    "save": "nearness.index",
     "save_recipe": "counting.protect",
     "show": "exploring.show",
     "sweep": "authorship.sweep",
@@ -70,9 +70,6 @@ if TYPE_CHECKING:
     from textkin.core.results import methods as methods
     from textkin.counting.count import count as count
     from textkin.counting.counts import Counts as Counts
-    from textkin.counting.index import index as index
-    from textkin.counting.index import load as load
-    from textkin.counting.index import save as save
     from textkin.counting.protect import save_recipe as save_recipe
     from textkin.exploring.check import check as check
     from textkin.exploring.compare import compare as compare
@@ -91,6 +88,9 @@ if TYPE_CHECKING:
     from textkin.nearness.distances import distance_blocks as distance_blocks
     from textkin.nearness.distances import distances as distances
     from textkin.nearness.explain import explain as explain
+    from textkin.nearness.index import index as index
+    from textkin.nearness.index import load as load
+    from textkin.nearness.index import save as save
     from textkin.nearness.neighbors import neighbors as neighbors
     from textkin.nearness.terms import terms as terms
     from textkin.reading.corpus import Corpus as Corpus

@@ -1,5 +1,6 @@
 """The `textkin` program."""
 
+from textkin.cli.deferring import defer_imports
 import gc
 import os
 import signal
@@ -78,6 +79,8 @@ def run() -> None:
     # An argument that the locale cannot spell is taken as UTF-8, as file names are.
     if sys.getfilesystemencoding() == "ascii":
         sys.argv = [word if os.path.exists(word) else os.fsencode(word).decode(errors="replace") for word in sys.argv]
+    if len(sys.argv) > 2 and {"-h", "--help"}.isdisjoint(sys.argv):
+        defer_imports()
     try:
         main()
     except SystemExit as stop:

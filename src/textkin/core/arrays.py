@@ -1,6 +1,7 @@
 """Array types, and the few operations that dense and sparse matrices both need."""
 
 from collections.abc import Callable
+from copy import copy
 from itertools import pairwise
 from typing import Any
 
@@ -10,7 +11,7 @@ from scipy import sparse
 
 from textkin.core.blocks import map_blocks
 from textkin.core.errors import TextkinError
-from textkin.core.jit import kernel
+from textkin.core.jit import kernel, summing_kernel
 from textkin.core.wording import option
 
 _VALUES_A_RUN = 2**17
@@ -43,9 +44,11 @@ def largest(values: Array, most: int) -> Array:
 
 def with_values(matrix: Matrix, values: Array) -> Matrix:
     """A matrix laid out as this one, holding other values."""
-    if sparse.issparse(matrix):
-        return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
-    return values
+    if not sparse.issparse(matrix):
+        return values
+    same = copy(matrix)  # the constructor's checks take longer than weighing a query
+    same.data = values
+    return same
 
 
 def mapped(matrix: Matrix, function: Callable[[Array], Array]) -> Matrix:
@@ -74,8 +77,19 @@ def scaled_columns(matrix: Matrix, factors: Array) -> Matrix:
 
 def row_squares(matrix: Matrix) -> Array:
     if sparse.issparse(matrix):
-        return np.concatenate(map_rows(lambda part: mapped(part, np.square).sum(axis=1), matrix))
+        return _row_squares(matrix.indptr, matrix.data.astype(np.float64, copy=False))
     return np.einsum("ij,ij->i", matrix, matrix)
+
+
+@summing_kernel
+def _row_squares(edges: Array, values: Array) -> Array:
+    squares = np.empty(len(edges) - 1)
+    for row in range(len(squares)):
+        total = 0.0
+        for at in range(np.uint64(edges[row]), np.uint64(edges[row + 1])):
+            total += values[at] * values[at]
+        squares[row] = total
+    return squares
 
 
 def unit_rows(matrix: Matrix) -> Matrix:

@@ -2,9 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
 from functools import cache
 from typing import Any
@@ -18,21 +18,24 @@ def map_blocks[Block, Result](
 ) -> list[Result]:
     """The results in the blocks' order. An error in one block cancels those not yet begun."""
     report = on_progress.get() if label else lambda *_: None
-    workers = min(threads or usable_cores(), len(blocks))
+    workers = len(blocks) if len(blocks) < 2 else min(threads or usable_cores(), len(blocks))
     results = []
-    pool = ThreadPoolExecutor(max(workers, 1))
-    caller = copy_context()  # so that a thread's notices and messages are the caller's
-
-    def in_a_thread(block: Block) -> Result:
-        return caller.copy().run(function, block)
-
-    try:
-        for result in pool.map(in_a_thread, blocks) if workers > 1 else map(function, blocks):
+    with closing(_on_threads(function, blocks, workers)) if workers > 1 else nullcontext(map(function, blocks)) as made:
+        for result in made:
             results.append(result)
             report(label, len(results), len(blocks))
+    return results
+
+
+def _on_threads[Block, Result](
+    function: Callable[[Block], Result], blocks: Sequence[Block], workers: int
+) -> Generator[Result]:
+    pool = ThreadPoolExecutor(workers)
+    caller = copy_context()  # so that a thread's notices and messages are the caller's
+    try:
+        yield from pool.map(lambda block: caller.copy().run(function, block), blocks)
     finally:
         pool.shutdown(cancel_futures=True)
-    return results
 
 
 def tracked[Block](steps: Sequence[Block], label: str) -> Iterator[Block]:

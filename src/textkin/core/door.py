@@ -107,6 +107,8 @@ def _saved_arguments(study: str, settings: Unparsed, wanted: set[str]) -> dict[s
 def _refuse_later_stages(study: str, settings: Unparsed, last: Stage) -> None:
     """The finished method would refuse them too, but only after the work."""
     later = {name: value for name, value in settings.items() if name != "recipe" and SETTINGS[name].stage > last}
+    if not later:
+        return
     recipe = Recipe().updated(later)
     for name in (name for name in recipe.values(*_NOT_DONE) if name in later):
         chooses_features = name == "preset" and recipe.preset == "tags"

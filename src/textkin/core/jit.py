@@ -13,6 +13,7 @@ from typing import Any, cast
 import numba
 import numba.core.event
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from textkin.core.notices import log
 
@@ -24,7 +25,9 @@ class _DispensableCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, sig: object, target_context: object) -> object:
         try:
-            return super().load_overload(sig, target_context)
+            # Numba would first load all that it needs to compile, which takes a fifth of a short command.
+            rtsys.initialize(target_context)
+            return self._load_overload(sig, target_context)
         except Exception:  # unpickling a damaged file can raise anything
             self._forget()
             return None

@@ -41,7 +41,7 @@ class Recipe(Reading, Counting, Selecting, Weighting, Measuring, Running):
     def counting(self) -> Counting:
         return dataclasses.replace(self._part(Counting), edition=self.defaults.edition)
 
-    @property
+    @cached_property
     def selecting(self) -> Selecting:
         return self._part(Selecting)
 
@@ -53,7 +53,7 @@ class Recipe(Reading, Counting, Selecting, Weighting, Measuring, Running):
     def measuring(self) -> Measuring:
         return self._part(Measuring)
 
-    @property
+    @cached_property
     def running(self) -> Running:
         return self._part(Running)
 
@@ -99,7 +99,9 @@ class Recipe(Reading, Counting, Selecting, Weighting, Measuring, Running):
         return replaced
 
     def without(self, names: Iterable[str]) -> Recipe:
-        return dataclasses.replace(self, **{name: SETTINGS[name].default for name in names})
+        defaults = {name: SETTINGS[name].default for name in names}
+        changes = {name: value for name, value in defaults.items() if getattr(self, name) is not value}
+        return dataclasses.replace(self, **changes) if changes else self
 
     def up_to(self, last: Stage) -> Recipe:
         """Without the settings of later stages, but for those of running."""

@@ -27,6 +27,15 @@ from textkin.reading.where import matching
 _EMOJI = regex.compile(r"\p{Extended_Pictographic}|\p{Regional_Indicator}")
 
 
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """What a large index holds so that a search need not weigh its texts."""
+
+    matrix: Matrix  # the counts that it is true of
+    facts: dict[str, Any]
+    arrays: dict[str, Array]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Counts:
     """How often each term occurs in each document.
@@ -44,6 +53,7 @@ class Counts:
     origin: Callable[[], Corpus] | None = None  # gives the texts again
     notices: tuple[str, ...] = ()
     vectors: Vectors | None = None
+    prepared: Prepared | None = None
     cache: dict[str, Any] = field(default_factory=dict, init=False)
 
     @property
@@ -115,7 +125,13 @@ class Counts:
         whole = None if self.whole is None else self.whole.take(rows)
         metadata, vectors = self.metadata.iloc[rows], self.vectors and self.vectors.take(rows)
         return replace(
-            self, matrix=self.matrix[rows], capitals=capitals, metadata=metadata, whole=whole, vectors=vectors
+            self,
+            matrix=self.matrix[rows],
+            capitals=capitals,
+            metadata=metadata,
+            whole=whole,
+            vectors=vectors,
+            prepared=None,
         )
 
     def without_empty(self) -> tuple[Counts, tuple[Id, ...]]:

@@ -5,10 +5,11 @@ import json
 import mmap
 import struct
 import zipfile
-import zlib
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from zlib_ng import zlib_ng
 
 from textkin.core.arrays import Array
 from textkin.core.atomic import replacing
@@ -69,7 +70,7 @@ class IndexFile:
             raise self.damaged(error) from None
 
     def _verify(self, names: list[str]) -> None:
-        sums = map_blocks(lambda name: zlib.crc32(self._parts[name][0]), names, "")
+        sums = map_blocks(lambda name: zlib_ng.crc32(self._parts[name][0]), names, "")
         for name, found in zip(names, sums, strict=True):
             if found != self._parts[name][1]:
                 raise ValueError(f"{name} fails its checksum")
@@ -79,8 +80,8 @@ class IndexFile:
             f"{self.path} is damaged, or is no textkin index ({cause}). Delete it and run {command('index')} again."
         )
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._parts
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._parts)
 
     def json(self, name: str) -> Any:
         return json.loads(bytes(self._parts[name][0]))

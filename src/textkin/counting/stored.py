@@ -20,7 +20,7 @@ from textkin.core.recipe import InMemory, Recipe
 from textkin.core.recipe_file import defaults_of, relative_path, resolved_path, versions
 from textkin.core.settings import LOCAL
 from textkin.core.wording import command, listing, option
-from textkin.counting.counts import Counts
+from textkin.counting.counts import Counts, Prepared
 from textkin.counting.index_file import IndexFile, write_parts
 from textkin.counting.tags import as_tags, wants_tags
 from textkin.counting.vectors import Vectors
@@ -48,7 +48,7 @@ def index_path(source: object) -> str | None:
     return name if name.lower().endswith(SUFFIX) or starts_an_index(one_file(name).read(HEAD_BYTES)) else None
 
 
-def write_index(counts: Counts, path: str, prints: Array | None = None) -> None:
+def write_index(counts: Counts, path: str, prints: Array | None, prepared: Prepared | None) -> None:
     recipe = with_lists_inside(counts.recipe).without(["metadata", *LOCAL, *counts.inputs.idle])
     settings = {name: value for name, value in recipe.named().items() if not isinstance(value, InMemory)}
     parts = {"terms.json": counts.terms, "metadata.json": _as_json(counts.metadata), **_arrays("counts", counts.matrix)}
@@ -61,6 +61,8 @@ def write_index(counts: Counts, path: str, prints: Array | None = None) -> None:
             "column": vectors.column,
         }
         parts |= {"vectors.npy": np.ascontiguousarray(vectors.matrix), "vectors.json": made}
+    if prepared:
+        parts |= {"search.json": prepared.facts} | {f"search/{name}.npy": own for name, own in prepared.arrays.items()}
     folder, sources, notices = os.path.dirname(os.path.realpath(path)), [], []
     with silenced():
         corpus = counts.corpus
@@ -121,12 +123,18 @@ def counts_in(file: IndexFile) -> Counts:
             sparse.csr_array((file.array("capitals.npy"), *parts[1:]), matrix.shape) if "capitals.npy" in file else None
         )
         origin, vectors = None, _vectors_in(file, len(metadata)) if "vectors.npy" in file else None
+        prepared = _prepared_in(file, matrix) if "search.json" in file else None
         if sources := _paths(file, "sources"):
             origin = _Origin(file.path, sources, recipe, file.content("texts.json"), file.array("fingerprints.npy"))
     except (ValueError, KeyError, TypeError) as error:
         raise file.damaged(error) from None
     inputs = Inputs([file.path], [file.path], references_of(file))
-    return Counts(matrix, terms, metadata, recipe, capitals, inputs, origin=origin, vectors=vectors)
+    return Counts(matrix, terms, metadata, recipe, capitals, inputs, origin=origin, vectors=vectors, prepared=prepared)
+
+
+def _prepared_in(file: IndexFile, matrix: Matrix) -> Prepared:
+    names = [name[len("search/") : -len(".npy")] for name in file if name.startswith("search/")]
+    return Prepared(matrix, file.json("search.json"), {name: file.array(f"search/{name}.npy") for name in names})
 
 
 def _vectors_in(file: IndexFile, texts: int) -> Vectors:

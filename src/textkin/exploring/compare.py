@@ -28,7 +28,8 @@ from textkin.counting.count import Texts, as_counts
 from textkin.exploring.labels import Labels, labels_of
 from textkin.measuring.heaps import tied
 from textkin.measuring.pairs import all_pairs
-from textkin.nearness.nearest import NOBODY, nearest_rows
+from textkin.measuring.search import NOBODY
+from textkin.nearness.nearest import nearest_rows
 from textkin.nearness.stability import reach, survival
 from textkin.weighting.space import COMPARED_BY, Space
 from textkin.weighting.weigh import space_of

@@ -29,8 +29,9 @@ from textkin.exploring.centroids import centroid_rows, means, membership
 from textkin.exploring.labels import Labels, confusion_table, labelled_rows, labels_of, recorded_bins
 from textkin.measuring.measure import Measure
 from textkin.measuring.pairs import all_pairs
+from textkin.measuring.search import NOBODY
 from textkin.measuring.tiles import is_symmetric, sweep
-from textkin.nearness.nearest import NOBODY, nearest_rows
+from textkin.nearness.nearest import nearest_rows
 from textkin.reading.files import recorded
 from textkin.weighting.space import Space
 from textkin.weighting.weigh import space_of

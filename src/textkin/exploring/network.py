@@ -20,7 +20,8 @@ from textkin.core.settings import Stage
 from textkin.counting.count import Texts
 from textkin.exploring.maps import shades_of
 from textkin.exploring.ranges import spaces
-from textkin.nearness.nearest import NOBODY, nearest_rows
+from textkin.measuring.search import NOBODY
+from textkin.nearness.nearest import nearest_rows
 from textkin.weighting.space import Space
 
 POINTS = (3, 2, 1)  # for the first, second and third neighbor

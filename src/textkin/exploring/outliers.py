@@ -25,7 +25,8 @@ from textkin.exploring.groups import labelled_space
 from textkin.exploring.labels import Labels, recorded_bins
 from textkin.measuring.measure import Measure
 from textkin.measuring.pairs import all_pairs
-from textkin.nearness.nearest import NOBODY, nearest_rows
+from textkin.measuring.search import NOBODY
+from textkin.nearness.nearest import nearest_rows
 from textkin.weighting.space import Space
 from textkin.weighting.weigh import space_of, with_words, word_space
 

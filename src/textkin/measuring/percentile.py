@@ -12,8 +12,7 @@ SAMPLED_PAIRS = 30_000
 
 def sampled_pairs(measure: Measure, by_id: Array) -> tuple[Array, Array, Array]:
     """Every pair of known texts, or a random sample of pairs: their rows and distances, nearest first."""
-    key = ("pairs", measure.running.seed, measure.takes_root)
-    if key not in measure.cache:
+    if _key(measure) not in measure.cache:
         rows, texts = measure.rows, len(by_id)
         if texts <= (ALL_PAIRS_UP_TO // 3 if measure.function else ALL_PAIRS_UP_TO):
             left, right = np.triu_indices(texts, 1)
@@ -24,8 +23,16 @@ def sampled_pairs(measure: Measure, by_id: Array) -> tuple[Array, Array, Array]:
             left, right = by_id[first], by_id[(first + random.integers(1, texts, size=SAMPLED_PAIRS)) % texts]
             found = measure.many_pairs(rows, rows, left, right)
         order = np.argsort(found)
-        measure.cache[key] = left[order], right[order], found[order]
-    return measure.cache[key]
+        remember_pairs(measure, (left[order], right[order], found[order]))
+    return measure.cache[_key(measure)]
+
+
+def remember_pairs(measure: Measure, pairs: tuple[Array, Array, Array]) -> None:
+    measure.cache[_key(measure)] = pairs
+
+
+def _key(measure: Measure) -> tuple[object, ...]:
+    return "pairs", measure.running.seed, measure.takes_root
 
 
 def percentiles(measure: Measure, distances: Array, by_id: Array) -> Array:

@@ -1,6 +1,7 @@
 """Exact nearest neighbors, without ever holding all pairs."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -13,8 +14,16 @@ from textkin.measuring.remote import is_remote, over_blocks
 from textkin.measuring.steps import Rows
 from textkin.measuring.tiles import is_symmetric, sweep
 
+NOBODY = -1
 _SPARE = 3  # candidates kept beyond k, so that float32 can prove that it missed none
 _WORTH_SCREENING = 2**20  # pairs
+
+
+class Found(NamedTuple):
+    """A row for each query, nearest first. Where neighbors run out, it goes on with NOBODY at infinity."""
+
+    rows: Array
+    distances: Array
 
 
 def nearest(

@@ -16,19 +16,12 @@ from textkin.core.wording import listing, plural
 from textkin.measuring.heaps import Heaps, tied
 from textkin.measuring.measure import Measure, parts
 from textkin.measuring.pairs import all_pairs
-from textkin.measuring.search import nearest, ranks_of
+from textkin.measuring.search import NOBODY, Found, nearest, ranks_of
 from textkin.measuring.steps import Rows
+from textkin.nearness.catalog import catalog_for
 from textkin.weighting.space import Space
 
-NOBODY = -1
 _CELLS_A_BLOCK = 2**22
-
-
-class Found(NamedTuple):
-    """A row for each query, nearest first. Where neighbors run out, it goes on with NOBODY at infinity."""
-
-    rows: Array
-    distances: Array
 
 
 class Side(NamedTuple):
@@ -53,10 +46,15 @@ def others_for(space: Space, other_texts: bool) -> tuple[Array, int]:
 
 def nearest_rows(space: Space, k: int, rows: Array | None = None, other_texts: bool = False) -> Found:
     """Up to k neighbors for each of these rows, or of all. `other_texts` bars the passages of a row's own text."""
+    ids = space.metadata.index if rows is None else space.metadata.index[rows]
+    if rows is not None and not (other_texts and space.recipe.chunk) and sparse.issparse(space.matrix):
+        edges = space.matrix.indptr
+        if catalog := catalog_for(space, len(rows), (edges[rows + 1] - edges[rows]).sum()):
+            found = catalog.nearest(space, catalog.rows_at(space, rows), min(k + 1, len(space) - 1), rows)
+            return first_of(found, k, ids)
     measure, (texts, available) = space.measure, others_for(space, other_texts)
     known = Side(measure.rows, texts, space.presence)
     queries = known if rows is None else known.take(rows)
-    ids = space.metadata.index if rows is None else space.metadata.index[rows]
     return first_of(search(measure, queries, known, space.by_id, min(k + 1, available)), k, ids)
 
 

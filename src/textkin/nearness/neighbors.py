@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from textkin.core import parsers
-from textkin.core.arrays import Array
+from textkin.core.arrays import Array, stored
 from textkin.core.door import door, unused
 from textkin.core.errors import TextkinError
 from textkin.core.inputs import Inputs
@@ -25,8 +25,11 @@ from textkin.counting.selection import unknown_terms
 from textkin.counting.tags import count_tags
 from textkin.measuring.measure import Measure
 from textkin.measuring.percentile import percentiles
+from textkin.measuring.search import NOBODY, Found
+from textkin.nearness.catalog import catalog_for
 from textkin.nearness.join import as_join
-from textkin.nearness.nearest import NOBODY, Found, Side, first_of, nearest_rows, search
+from textkin.nearness.nearest import Side, first_of, nearest_rows, search
+from textkin.nearness.prepared import space_to_search
 from textkin.nearness.queries import Queries, place
 from textkin.reading.files import recorded
 from textkin.reading.grid import folded
@@ -81,7 +84,8 @@ def neighbors(
         if settings.setdefault("features", "tags") != "tags":
             unused("features", why=f"{option('tags')} compares by tags")
         settings["features"], tags = "tags", tags_in(tags)
-    space = space_of(source, settings, takes_distances=True)
+    has_query = any(query is not None for query in (to, text, file)) and not other_texts
+    space = space_to_search(source, settings) if has_query else space_of(source, settings, takes_distances=True)
     if least is not None and space.measure.similarity(np.zeros(1)) is None:
         raise TextkinError(f"{space.ran.metric} gives no similarity for {option('min_similarity')}. Use a cosine.")
     if file_column is not None and file is None:
@@ -178,6 +182,8 @@ def _nearest_to(space: Space, queries: Queries, k: int, needs_terms: bool) -> Fo
             f"No word of {listing(queries.ids)} is among the {plural(len(space.encoder.terms), 'term')} compared. "
             "Try other words, or keep more terms."
         )
+    if catalog := catalog_for(space, len(queries.ids), stored(queries.rows.matrix).size):
+        return first_of(catalog.nearest(space, queries.rows, min(k + 1, len(space))), k, queries.ids)
     # A search by tags ranks every post, also by how many other tags it has.
     new = Side(queries.rows, np.full(len(queries.ids), -1), None if is_by_tags else queries.presence)
     known = Side(queries.measure.rows, np.arange(len(space)), space.presence)
@@ -201,14 +207,16 @@ def _table(space: Space, measure: Measure, ids: pd.Index, found: Found) -> pd.Da
     queries, places = np.nonzero(found.rows != NOBODY)
     rows, distances = found.rows[queries, places], found.distances[queries, places]
     columns = {
-        "document": ids[queries],
+        "document": ids.take(queries),
         "rank": places + 1,
-        "neighbor": space.metadata.index[rows],
+        "neighbor": space.metadata.index.take(rows),
         "distance": distances,
         "similarity": measure.similarity(distances),
         "percentile": percentiles(replace(space.measure, takes_root=measure.takes_root), distances, space.by_id),
     }
-    facts = space.metadata.iloc[rows].reset_index(drop=True)
-    facts = facts.rename(columns={name: f"neighbor_{name}" for name in columns})
-    table = pd.DataFrame({name: values for name, values in columns.items() if values is not None})
+    table = pd.DataFrame({name: values for name, values in columns.items() if values is not None}, copy=False)
+    if space.metadata.columns.empty:
+        return table
+    facts = space.metadata.take(rows).set_axis(table.index)
+    facts.columns = [f"neighbor_{name}" if name in columns else name for name in facts.columns]
     return pd.concat([table, facts], axis=1)

@@ -35,8 +35,9 @@ def place(space: Space, counts: Counts) -> Queries:
     encoder, ran = space.encoder, space.ran.beside(counts.inputs)
     known = encoder.locate(counts)
     columns, is_compared = known, np.ones(len(counts), bool)
+    shared = counts.matrix if counts.is_table else gathered(counts.matrix, known)
     if (lengths := counts.token_counts) is not None and space.recipe.preset != "meaning":
-        is_compared = gathered(counts.matrix, known).sum(axis=1) > 0
+        is_compared = np.diff(shared.indptr) > 0
         unknown = unknown_terms(counts, space.counts)
         if len(foreign := counts.metadata.index[counts.matrix @ unknown > lengths / 2]):
             notice(f"The corpus lacks most of the terms of {plural(len(foreign), 'new text')}: {listing(foreign)}.")
@@ -48,7 +49,7 @@ def place(space: Space, counts: Counts) -> Queries:
         ran = ran.then("Terms that only a new text has counted against its likeness.")
     matrix = encoder.place(counts, encoder.weigh(counts, columns))
     measure = space.measure.ready_for(matrix)
-    presence = gathered(counts.matrix, known) if encoder.needs_shared_term else None
+    presence = shared if encoder.needs_shared_term else None
     return Queries(counts.metadata.index, measure.place(matrix), presence, is_compared, measure, ran)
 
 

@@ -6,7 +6,8 @@ from textkin.core import arrays
 from textkin.core.arrays import Array
 from textkin.core.blocks import tracked
 from textkin.core.notices import silenced
-from textkin.nearness.nearest import NOBODY, Side, others_for, search
+from textkin.measuring.search import NOBODY
+from textkin.nearness.nearest import Side, others_for, search
 from textkin.weighting.space import Space
 
 

@@ -24,7 +24,8 @@ from textkin.exploring.maps import METHODS
 from textkin.exploring.outliers import Outliers
 from textkin.exploring.topics.topics import FEWEST_TEXTS, topics
 from textkin.measuring.percentile import sampled_pairs
-from textkin.nearness.nearest import Found, nearest_rows
+from textkin.measuring.search import Found
+from textkin.nearness.nearest import nearest_rows
 from textkin.nearness.stability import reach
 from textkin.reporting import overview, sections
 from textkin.reporting.authors import Inquiry

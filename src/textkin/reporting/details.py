@@ -11,8 +11,8 @@ from textkin.core.arrays import Array, Matrix, gathered
 from textkin.core.blocks import map_blocks, slices
 from textkin.core.jit import kernel
 from textkin.measuring.percentile import percentiles
+from textkin.measuring.search import NOBODY, Found
 from textkin.nearness.explain import explain_pairs
-from textkin.nearness.nearest import NOBODY, Found
 from textkin.weighting.space import Space
 from textkin.weighting.weigh import word_space
 

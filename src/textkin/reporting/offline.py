@@ -7,7 +7,7 @@ import numpy as np
 from textkin.core.arrays import Array
 from textkin.core.notices import notice
 from textkin.core.wording import command, plural
-from textkin.nearness.nearest import NOBODY
+from textkin.measuring.search import NOBODY
 from textkin.nearness.stability import survival
 from textkin.reporting import details, excerpts
 from textkin.reporting.contents import Contents

@@ -11,7 +11,7 @@ from textkin.exploring.check import check
 from textkin.exploring.outliers import Outliers
 from textkin.exploring.topics.topics import Topics
 from textkin.measuring.percentile import ALL_PAIRS_UP_TO, SAMPLED_PAIRS
-from textkin.nearness.nearest import NOBODY, Found
+from textkin.measuring.search import NOBODY, Found
 from textkin.reading.remarks import Remark
 from textkin.reporting.blocks import Block, block
 from textkin.weighting.space import Space

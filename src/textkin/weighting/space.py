@@ -136,8 +136,8 @@ class Space:
             axis = None if self.whole is None or not self._is_centered else self._axis_of(self.whole.matrix)
             self.cache["measure"] = key, self.bind(self.matrix, axis)
         measure: Measure = self.cache["measure"][1]
-        threads = 1 if measure.function else self.recipe.threads
-        return replace(measure, running=replace(self.recipe.running, threads=threads)).ready_for()
+        running = replace(self.recipe.running, threads=1) if measure.function else self.recipe.running
+        return (measure if measure.running is running else replace(measure, running=running)).ready_for()
 
     def bind(self, matrix: Matrix, axis: Array | None = None) -> Measure:
         """This space's metric on other rows, such as those of half the terms."""

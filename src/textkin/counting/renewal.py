@@ -1,29 +1,28 @@
-"""`index`, `save` and `load`: count once, and afterwards only what has changed."""
+"""The counts for an index. Where one is there already, only what has changed is counted."""
 
 import os
 from dataclasses import replace
-from typing import Unpack, cast
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
 from textkin.core.arrays import Array
-from textkin.core.door import door
 from textkin.core.errors import NewerFormat, TextkinError
-from textkin.core.keywords import FilePath, Keywords, Unparsed
+from textkin.core.keywords import Unparsed
 from textkin.core.method import Method
-from textkin.core.notices import notice, noticed
+from textkin.core.notices import notice
 from textkin.core.recipe import Recipe
 from textkin.core.recipe_file import versions
 from textkin.core.settings import OF_MEANING, Stage
 from textkin.core.wording import option, plural
-from textkin.counting.count import Texts, Weighed, announced, count_corpus, counted, counts_of
+from textkin.counting.count import Texts, announced, count_corpus, counted, counts_of
 from textkin.counting.counts import Counts
 from textkin.counting.embed import with_vectors
 from textkin.counting.index_file import IndexFile
 from textkin.counting.protect import protect
 from textkin.counting.stack import stack
-from textkin.counting.stored import counts_in, index_path, open_index, restore, write_index
+from textkin.counting.stored import counts_in, index_path, restore
 from textkin.counting.wordlists import with_lists_inside
 from textkin.embedding.embedder import Embedder
 from textkin.embedding.hub import DEFAULT_MODEL, is_folder
@@ -38,22 +37,9 @@ _LISTING_ONLY = ("metadata", "where", "name_pattern", "skip_bad")  # these chang
 _SHAPING = ("textkin", "icu4py", "PyStemmer", "regex", "simplemma", "stopwordsiso")
 
 
-@door(Stage.MEASURING)
-def index(source: Texts, path: FilePath, **settings: Unpack[Keywords]) -> Counts:
-    """Count the source and save it. If an index is there, only new and changed texts are counted.
-
-    Settings of later steps are kept in the index, for the runs that use it.
-
-    Args:
-        source: Anything that `count` takes.
-        path: The file to write, usually ending in .textkin.
-
-    Example:
-        >>> counts = tk.index("examples/letters", "letters.textkin")
-        >>> tk.neighbors("letters.textkin", "storm", k=1)["neighbor"].tolist()
-        ['wreck']
-    """
-    path, prints = os.path.expanduser(path), None
+def renewed(source: Texts, path: str, settings: Unparsed) -> tuple[Counts, Array | None]:
+    """With the texts' fingerprints, if they were taken."""
+    prints = None
     if (counts := counted(source, settings)) is not None:
         _require_replaceable(path, counts.ran)
     else:
@@ -68,38 +54,7 @@ def index(source: Texts, path: FilePath, **settings: Unpack[Keywords]) -> Counts
         counts = announced(count_corpus(corpus) if old is None or prints is None else _updated(old, corpus, prints))
     if counts.recipe.preset_in_force == "meaning":
         counts = with_vectors(counts)
-    write_index(counts, path, prints)
-    return replace(counts, notices=noticed())
-
-
-def save(counts: Counts | Weighed, path: FilePath) -> None:
-    """Store counts with their metadata, their recipe and where the texts came from.
-
-    Args:
-        counts: Counts, or a Space, whose counts are stored.
-        path: The file to write, usually ending in .textkin.
-
-    Example:
-        >>> tk.save(tk.count("examples/letters"), "letters.textkin")
-    """
-    if isinstance(counts, pd.DataFrame) or not isinstance(counts, Counts | Weighed):
-        raise TextkinError("save stores Counts. Make them with tk.count, or use tk.index.")
-    index(counts, path)
-
-
-@door(Stage.MEASURING)
-def load(path: FilePath, **settings: Unpack[Keywords]) -> Counts:
-    """Open an index. Its arrays are memory-mapped. Any command or function also takes the path itself.
-
-    Args:
-        path: A file that `index` or `save` wrote.
-
-    Example:
-        >>> tk.save(tk.count("examples/letters"), "letters.textkin")
-        >>> len(tk.load("letters.textkin", metadata="examples/letters.csv", where="subject=sky"))
-        3
-    """
-    return replace(open_index(os.fspath(path), settings), notices=noticed())
+    return counts, prints
 
 
 def _of_meaning(path: str, source: Texts, settings: Unparsed) -> dict[str, object]:
