@@ -1,6 +1,5 @@
 """The `textkin` program."""
 
-from textkin.cli.deferring import defer_imports
 import gc
 import os
 import signal
@@ -12,6 +11,7 @@ import click
 
 from textkin import __version__
 from textkin.cli import authorship, borrowing, collection, exploring, nearness, reporting
+from textkin.cli.deferring import defer_imports
 from textkin.core.errors import TextkinError
 from textkin.core.wording import on_command_line, printable, suggestion
 

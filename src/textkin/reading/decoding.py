@@ -51,7 +51,7 @@ def decode(
 ) -> Decoded:
     """A named encoding is obeyed. A hint, such as a server's, counts for what is not UTF-8."""
     decoded = _as_named(raw, origin, named) if named else _as_found(raw, origin, is_html, hint)
-    if not (nulls := decoded.text.count("\0")):
+    if b"\0" not in raw or not (nulls := decoded.text.count("\0")):
         return decoded
     # Bytes of any kind can be read in an old encoding, so there every control character tells against text.
     strays = nulls if decoded.unmarked is not None else len(_CONTROL.findall(decoded.text))

@@ -28,6 +28,12 @@ _INVISIBLE = "\u00ad\ufeff\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066
 _USUAL_ODDITIES = "\u00a0\u3000…ſ，：；！？（）"
 _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _APOSTROPHES = "’‘ʼ´"
+_PLAIN = (
+    dict.fromkeys(_INVISIBLE, "")
+    | dict.fromkeys(_APOSTROPHES, "'")
+    | {character: unicodedata.normalize("NFKC", character) for character in _USUAL_ODDITIES}
+)
+_PLAIN_WORDS = _PLAIN | dict.fromkeys(_RAISED_DIGITS, " ")  # NFKC would make a note's number part of its word
 # NFKC takes these Thai and Lao letters apart, and ICU's dictionaries then miss their words.
 _RECOMPOSED = {"\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3"}
 
@@ -35,19 +41,14 @@ _RECOMPOSED = {"\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3"}
 def normalize(text: str, refines: bool) -> str:
     if text.isascii():
         return text
-    for character in _INVISIBLE:
-        text = text.replace(character, "")
-    for character in _APOSTROPHES:
-        text = text.replace(character, "'")
-    for character in _RAISED_DIGITS if refines else "":  # NFKC would make a note's number part of its word
-        text = text.replace(character, " ")
     # One odd character sends a whole string down NFKC's slow path. So the usual ones go first, then piece by piece.
-    for character in _USUAL_ODDITIES:
-        text = text.replace(character, unicodedata.normalize("NFKC", character))
+    for character, plain in (_PLAIN_WORDS if refines else _PLAIN).items():
+        if character in text:  # which is far quicker than a replacement that finds nothing
+            text = text.replace(character, plain)
     if not unicodedata.is_normalized("NFKC", text):
         text = "\0".join([unicodedata.normalize("NFKC", piece) for piece in text.split("\0")])
     for parts, letter in _RECOMPOSED.items():
-        text = text.replace(parts, letter)
+        text = text.replace(parts, letter) if parts[0] in text else text
     return text
 
 

@@ -51,7 +51,7 @@ class Streamer:
             characters = Characters(self._pieces.text(known), self.rules)
             self._learn_pieces(known, characters, *self.lexicon.tokens(characters))
         terms, capitals, term_edges, word_starts, word_edges = _expand(
-            numbers, np.searchsorted(starts, text_edges), self._token_edges, self._tokens
+            numbers, np.searchsorted(starts, text_edges), self._token_edges, self._tokens, self._sole_tokens
         )
         rows_per_text, row_edges = rows_of(term_edges, word_starts, word_edges, self.rules)
         if self.rules.features == "chars" and len(terms):  # the space after a row's last word is not part of it
@@ -69,6 +69,7 @@ class Streamer:
         self._pieces = StringTable()
         self._token_edges = np.zeros(1, np.int64)  # piece i has the tokens from edge i to edge i + 1
         self._tokens = np.zeros(1, np.int32)
+        self._sole_tokens = np.zeros(1, np.int32)  # of each piece; −1 if it has none or several
 
     def _learn_pieces(self, first: int, characters: Characters, tokens: Array, spans: Spans) -> None:
         used = self._token_edges[first]
@@ -77,6 +78,9 @@ class Streamer:
         ends = np.searchsorted(spans[0], characters.piece_ends, "right")
         self._token_edges = grown(self._token_edges, self._pieces.size + 1)
         self._token_edges[first + 1 : self._pieces.size + 1] = used + ends
+        self._sole_tokens = grown(self._sole_tokens, self._pieces.size)
+        lasts = self._tokens.take(used + ends - 1, mode="clip")
+        self._sole_tokens[first : self._pieces.size] = np.where(np.diff(ends, prepend=0) == 1, lasts, -1)
 
 
 def rows_of(text_edges: Array, word_starts: Array, word_edges: Array, rules: Counting) -> tuple[Array, Array]:
@@ -98,16 +102,20 @@ def rows_of(text_edges: Array, word_starts: Array, word_edges: Array, rules: Cou
 
 @kernel
 def _expand(
-    numbers: Array, text_edges: Array, token_edges: Array, tokens: Array
+    numbers: Array, text_edges: Array, token_edges: Array, tokens: Array, sole_tokens: Array
 ) -> tuple[Array, Array, Array, Array, Array]:
     """Replace each piece by its tokens.
 
     Returns the counted terms, which of them had a capital, and each text's edges among them; then the
     place among them at which each word starts, and each text's edges among the words.
     """
-    most = 1
-    for number in numbers:
-        most += token_edges[np.uint32(number + 1)] - token_edges[np.uint32(number)]
+    sole = np.empty(len(numbers), np.int32)
+    for place in range(len(numbers)):  # in a loop of its own, the cache misses overlap
+        sole[place] = sole_tokens[np.uint32(numbers[place])]
+    most = 1 + len(numbers)
+    for place in range(len(numbers)):
+        if sole[place] < 0:
+            most += token_edges[np.uint32(numbers[place] + 1)] - token_edges[np.uint32(numbers[place])]
     terms = np.empty(most, np.int32)
     capitals = np.empty(most, np.uint8)
     word_starts = np.empty(most, np.int64)
@@ -115,10 +123,12 @@ def _expand(
     word_edges = np.empty(len(text_edges), np.int64)
     term_edges[0] = word_edges[0] = counted = words = 0
     for text in range(1, len(text_edges)):
-        for number in numbers[text_edges[text - 1] : text_edges[text]]:
-            at, end = token_edges[np.uint32(number)], token_edges[np.uint32(number + 1)]
+        for piece in range(np.uint64(text_edges[text - 1]), np.uint64(text_edges[text])):
+            at, end = 0, 1
+            if sole[piece] < 0:
+                at, end = token_edges[np.uint32(numbers[piece])], token_edges[np.uint32(numbers[piece] + 1)]
             while at < end:
-                token = tokens[np.uint64(at)]
+                token = tokens[np.uint64(at)] if sole[piece] < 0 else sole[piece]
                 terms[np.uint64(counted)] = token >> FLAG_BITS
                 capitals[np.uint64(counted)] = token & IS_CAPITALIZED
                 word_starts[np.uint64(words)] = counted

@@ -94,8 +94,7 @@ def _matches(characters: Characters, pattern: str, keep_case: bool) -> Spans:
         parts = list(zip(characters.piece_starts.tolist(), text.split("\0"), strict=False))
     # By default the GIL is let go for each match, and threads then spend their time handing it over.
     found = [
-        offset
-        + np.fromiter(chain.from_iterable(match.span() for match in rule.finditer(part, concurrent=False)), np.int64)
+        offset + np.fromiter(chain.from_iterable(map(regex.Match.span, rule.finditer(part, concurrent=False))), int)
         for offset, part in parts
     ]
     starts, ends = np.concatenate(found).reshape(-1, 2).T
