@@ -10,7 +10,6 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -22,13 +21,14 @@ import docx
 import feedparser
 import numpy as np
 import pandas as pd
+import simplemma
 import Stemmer
-from harness import corpus
+from harness import corpus, median_times, seconds
 from icu4py.breakers import WordBreaker
 from lxml import etree, html
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist, squareform
-from sklearn.decomposition import PCA, KernelPCA, TruncatedSVD
+from sklearn.decomposition import NMF, PCA, KernelPCA, TruncatedSVD
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.feature_selection import chi2
 from sklearn.manifold import TSNE
@@ -67,6 +67,7 @@ def flags(settings: dict[str, object]) -> list[object]:
 
 def counting(frame: pd.DataFrame, folder: Path) -> Iterator[Job]:
     stemmer, split = Stemmer.Stemmer("polish"), re.compile(r"\w+").findall
+    lemma = partial(simplemma.lemmatize, lang="pl")
     peers = {
         "words": ({}, {}),
         "letters": ({"tokens": "letters"}, {"token_pattern": r"[^\W\d_]+"}),
@@ -75,6 +76,7 @@ def counting(frame: pd.DataFrame, folder: Path) -> Iterator[Job]:
         "a pattern with spaces": ({"token_pattern": r"\w+ \w+"}, {"token_pattern": r"\w+ \w+"}),
         "word 1-2-grams": ({"ngram": "1-2"}, {"ngram_range": (1, 2)}),
         "character 3-grams": ({"features": "chars", "ngram": 3}, {"analyzer": "char", "ngram_range": (3, 3)}),
+        "lemmas": ({"lemmas": True, "language": "pl"}, {"analyzer": lambda text: map(lemma, split(text.lower()))}),
         "stems": ({"stem": True, "language": "pl"}, {"analyzer": lambda text: stemmer.stemWords(split(text.lower()))}),
     }
     texts = frame["text"].tolist()
@@ -221,6 +223,9 @@ def studies(frame: pd.DataFrame, folder: Path) -> Iterator[Job]:
     def concordance():
         return [text[max(hit.start() - 50, 0) : hit.end() + 50] for text in texts for hit in pattern.finditer(text)]
 
+    def shingles():
+        return CountVectorizer(ngram_range=(5, 5), binary=True).fit_transform(texts)
+
     def svm():
         return make_pipeline(TfidfVectorizer(analyzer="char", ngram_range=(3, 4), sublinear_tf=True), LinearSVC())
 
@@ -250,7 +255,12 @@ def studies(frame: pd.DataFrame, folder: Path) -> Iterator[Job]:
         ("verify", [], {"label": "author", "candidate": first, "unknown": "t0"}, None),
         ("rolling", [], {"label": "author", "unknown": "t0", "window": 100}, None),
         ("sweep", [], {"label": "author", "mfw": 100, "p": "0.5,1", "iterations": 10}, None),
-        *((name, [], {}, None) for name in ("compare", "check", "related", "report")),
+        ("topics", [], {"k": 7}, lambda: NMF(7).fit_transform(weights())),
+        ("related", [], {}, lambda: NearestNeighbors(metric="cosine", n_neighbors=5).fit(weights()).kneighbors()),
+        ("duplicates", [], {}, lambda: np.argwhere(pairwise_distances(shingles(), metric="cosine") < 0.2)),
+        ("reuse", [], {}, lambda: (rows := shingles()) @ rows.T),
+        ("changepoints", [], {}, None),
+        *((name, [], {}, None) for name in ("compare", "check", "report")),
     ]
     for name, operands, settings, peer in jobs:
         command = [name, folder / "texts.csv", *operands, *flags(settings)]
@@ -288,15 +298,6 @@ def writing(frame: pd.DataFrame, folder: Path) -> Iterator[Job]:
         yield Job(f"Write a map as {suffix}", partial(tk.write, found, path), ["map", folder / "texts.csv", "-o", path])
 
 
-def seconds(job: Callable[[], object], runs: int = 3) -> float:
-    times: list[float] = []
-    while len(times) < runs and sum(times) < 0.7:
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
 def main() -> None:
     logging.getLogger("textkin").disabled = True
     print("| Job | Small | Large | Growth | Against peer, small | Large | Command, large |\n" + "| --- " * 7 + "|")
@@ -308,14 +309,12 @@ def main() -> None:
             for frame, folder in inputs:
                 frame.to_csv(folder / "texts.csv", index=False)
             for jobs in zip(*(part(*each) for each in inputs), strict=True):
-                jobs[0].own()  # compiles
-                own = [seconds(job.own) for job in jobs]
-                ratios = [
-                    f"{seconds(job.peer) / took:.1f}×" if job.peer else "" for job, took in zip(jobs, own, strict=True)
-                ]
+                times = [median_times(*filter(None, [job.own, job.peer]), budget=0) for job in jobs]
+                own = [each[0] for each in times]
+                ratios = [f"{each[1] / each[0]:.1f}×" if len(each) > 1 else "" for each in times]
                 words = [sys.executable, "-m", "textkin", *map(str, jobs[1].command or [])]
                 whole = (
-                    f"{seconds(partial(subprocess.run, words, check=True, capture_output=True), 1):.1f} s"
+                    f"{seconds(partial(subprocess.run, words, check=True, capture_output=True)):.1f} s"
                     if jobs[1].command
                     else ""
                 )

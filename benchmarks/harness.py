@@ -57,7 +57,7 @@ def median_times(*jobs: Callable[[], object], budget: float = 6) -> list[float]:
 
 def _settled(job: Callable[[], object]) -> float:
     # The job before may have left idle threads spinning. Sleeping would let the processor slow down.
-    end = time.perf_counter() + 0.12
+    end = time.perf_counter() + 0.1
     while time.perf_counter() < end:
         pass
     return seconds(job)

@@ -1,10 +1,10 @@
 """Typed queries beside bm25s, and approximate neighbors. Usage: python benchmarks/search.py [JOB ...]"""
 
 import random
-from functools import cache
+from functools import cache, partial
 
 import bm25s
-from harness import compare, corpus, run
+from harness import compare, corpus, run, seconds
 
 import textkin as tk
 
@@ -51,5 +51,20 @@ def typed():
         )
 
 
+def approximate():
+    """The exact search of all is reckoned from that of a quarter, as the square of their number."""
+    names, texts = ("english-novels", "polish-novels", "theatre-classique"), []
+    for name in names:
+        words = [word for text in tk.read(corpus(name)).texts() for word in text.split()]
+        texts += [" ".join(words[start : start + 30]) for start in range(0, len(words), 30)]
+    vectors = tk.weigh(texts[:1_000_000], lsa=128).directions()
+    for is_approximate in (True, False):
+        tk.neighbors(vectors[::30].copy(), approximate=is_approximate)
+    exact = seconds(partial(tk.neighbors, vectors[::4].copy())) * 16
+    found = []
+    own = seconds(lambda: found.append(tk.neighbors(vectors, approximate=True)))
+    print(f"{len(vectors):,} vectors: {own:.0f} s at a recall of {found[0].attrs['recall']:.3f}; exact {exact:.0f} s")
+
+
 if __name__ == "__main__":
-    run([typed])
+    run([typed, approximate])

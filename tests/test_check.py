@@ -92,3 +92,9 @@ def test_a_notebook_shows_a_table():
 def test_accents_that_were_spoiled_before():
     sound = "L'été d'un homme, não irmã"
     assert set(found("garbled", {"sound": sound, "spoiled": sound.encode().decode("cp1252")})) == {"spoiled"}
+
+
+def test_spare_rows_come_last_and_initials_are_no_language(data):
+    found = tk.check(data("earlyprint-1666/texts"), metadata=data("earlyprint-1666/metadata.csv")).findings
+    assert (found["finding"].tail(174) == "no text").all()
+    assert "A51877" not in found.loc[found["finding"] == "language", "document"].tolist()

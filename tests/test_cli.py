@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -150,3 +151,33 @@ def test_a_recipe_outlives_a_change_of_preset(letters, tmp_path, monkeypatch):
 
 def test_a_newer_recipe_is_refused(cli, letters, folder):
     assert "newer textkin" in cli("count", letters, "--recipe", folder({"r.toml": "format = 99"}) / "r.toml").err
+
+
+def test_help_lists_every_command_under_a_question_and_common_flags_first(cli):
+    assert sorted(re.findall(r"^  ([a-z]+)  ", cli("--help").out, re.MULTILINE)) == sorted(program.commands)
+    assert "Who wrote it?\n  attribute" in cli("--help").out
+    flags = re.findall(r"^  (?:-\w, )?(--[\w-]+)", cli("tree", "--help").out, re.MULTILINE)
+    assert flags.index("--linkage") < flags.index("--preset") < flags.index("--output") < flags.index("--encoding")
+    assert len(flags) == len(set(flags))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "neighbors", "distances", "explain storm wreck", "kwic the", "outliers --by subject", "topics -k 3", "check",
+        "attribute --label subject --unknown storm", "verify --label subject --candidate sea --unknown storm",
+        "groups --by subject", "keywords --by subject --group sea", "compare --draws 2",
+    ],
+)  # fmt: skip
+def test_a_result_fits_a_narrow_terminal_and_keeps_its_numbers(cli, letters, monkeypatch, command):
+    name, *rest = command.split()
+    words = [name, letters, *rest, "--metadata", letters.with_suffix(".csv")]
+    whole = cli(*words).out
+    monkeypatch.setenv("COLUMNS", "60")
+    monkeypatch.setattr(sys.stdout.buffer, "isatty", lambda: True, raising=False)
+    narrow = cli(*words).out
+    assert max(map(len, narrow.splitlines())) <= 60
+    if name != "topics":  # whose example is only named
+        assert set(re.findall(r"\d\.\d+", whole)) == set(re.findall(r"\d\.\d+", narrow))
+    if name == "kwic":
+        assert len({line.index("[") for line in narrow.splitlines()[4:]}) == 1

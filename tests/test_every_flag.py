@@ -97,6 +97,7 @@ OWN = {
     "regex": ("texts walk.", "", ""),
     "color": ("texts", "", "author"),
     "culling": ("texts", "", "100"),
+    "approximate": ("texts", "", ""),
     "draws": ("texts", "", "3"),
     "each": ("texts", "--by author --top 1", ""),
     "file": ("texts", "", "new.txt"),

@@ -287,3 +287,9 @@ def test_a_tei_corpus_is_its_texts(folder):
     )
     assert texts_of(top) == {"Marsh": "by Marsh", "Vale": "by Vale"}
     assert tk.read(top).metadata["author"].tolist() == ["Marsh", "Vale"]
+
+
+def test_tagged_words_stay_on_their_line(tmp_path):
+    lines = "<l>\n<w>Old</w>\n<w>sea-</w>\n<w>dog</w><pc>,</pc>\n</l><l><w>go</w><w>home</w></l>"
+    (tmp_path / "a.xml").write_text(f"<TEI><text><body>{lines}</body></text></TEI>")
+    assert tk.read(tmp_path / "a.xml").text("a").strip() == "Old sea- dog ,\ngo home"

@@ -149,3 +149,10 @@ def test_rolling_names_each_band_inside_it():
     found = tk.rolling(known, "author", {"x": f"{written('A', 9, 3000)} {written('B', 9, 3000)}"}, window=600)
     shown = labels(tk.chart(found))
     assert shown.count("A") > 1 and shown.count("B") > 1  # once in the legend
+
+
+def test_the_chart_of_an_attribution_keeps_its_cautions():
+    table = tk.attribute(KNOWN, "author", {"x": written("A", 9, 60)})
+    assert table["caution"][0] and "".join(table["caution"][0].split()) in "".join(labels(tk.chart(table))).replace(
+        " ", ""
+    )

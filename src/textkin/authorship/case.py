@@ -123,7 +123,10 @@ def require_candidates(case: Case) -> None:
     names, title = [case.labels.names[code] for code in case.candidates], case.labels.title
     _require_distinct([name for name in names if not name.startswith(UNNAMED)], title)
     if taken := list(filter(_NO_AUTHOR.fullmatch, names)):
-        notice(f"Taken as an author: {listing(taken)}. If that is none, question all its texts, or filter them out.")
+        notice(
+            f"Taken as an author: {listing(taken)}. If that is no one person, make its texts the questioned ones, "
+            f"or leave them out with {option('where')}."
+        )
     if len(names) < 2:
         raise TextkinError(
             f"At least two candidates are needed, and {title} has {listing(names) or 'none'}. Add texts by others."

@@ -32,6 +32,8 @@ def map_chart(found: Map) -> Spec:
 
 
 def map_note(found: Map) -> str:
+    if found.method == "axes":
+        return "Texts that lie close are alike on these two axes, and need not be so otherwise."
     return f"Distances here correlate {found.kept:.2f} with the true {found.ran.metric} ones; 1 would be perfect."
 
 

@@ -1,5 +1,6 @@
 """The charts of authorship studies."""
 
+import textwrap
 from itertools import groupby
 
 import pandas as pd
@@ -26,6 +27,7 @@ from textkin.charts.theme import (
     titled,
     tooltip,
 )
+from textkin.core.wording import printable
 
 _BY_LIGHTNESS = [COLORS[place] for place in (0, 4, 2, 5, 1, 3)]  # so that neighbors differ in gray
 
@@ -115,6 +117,8 @@ def attribution_chart(table: pd.DataFrame) -> Spec:
             )
         )
         panels[-1]["encoding"]["x"]["scale"] = {"domain": [0, 1]}
+        if caution := own["caution"].iloc[0] if "caution" in own else "":
+            panels[-1]["title"]["subtitle"] = textwrap.wrap(printable(f"Caution: {caution}"), 42)
     return panels_chart(
         panels, "Who wrote the questioned texts", "The probabilities assume that the author is a candidate."
     )

@@ -13,7 +13,12 @@ from textkin.core.wording import plural
 def check(job: Job) -> Shown:
     """Describe a corpus, and list what may be wrong with it."""
     checkup = job.run(tk.check)
-    facts = [f"{name.capitalize()}: {_fact(value)}" for name, value in checkup.summary.items() if value != {}]
+    notes = {"tokens": " (words in all)", "types": " (different words)"} if checkup.ran.recipe.unit == "words" else {}
+    facts = [
+        f"{name.capitalize()}: {_fact(value)}{notes.get(name, '')}"
+        for name, value in checkup.summary.items()
+        if value != {}
+    ]
     sections = [*facts, "", checkup.findings if len(checkup.findings) else "Nothing looks wrong."]
     as_json = {**checkup.summary, "findings": checkup.findings, "texts": checkup.documents}
     return Shown(checkup, plural(len(checkup.findings), "finding"), sections=sections, as_json=as_json)

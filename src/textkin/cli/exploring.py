@@ -214,7 +214,7 @@ def keywords(job: Job, **options: object) -> Shown:
 )
 def kwic(job: Job, term: str, **options: object) -> Shown:
     """Show a word or phrase in its context. In a word, * stands for any letters and ? for one."""
-    from rich.cells import cell_len
+    from rich.cells import cell_len, set_cell_size
 
     table = job.run(tk.kwic, term=term, **options)
     if "score" in table:
@@ -226,7 +226,17 @@ def kwic(job: Job, term: str, **options: object) -> Shown:
     context = [
         f"…{' ' * (width - cell_len(a))}{a}[{b}]{c}…" for a, b, c in table[["left", "match", "right"]].to_numpy()
     ]
+    if job.width and context:  # so that the matches stay one above the other
+        room = max(job.width - max(cell_len(str(id)) for id in ["document", *table["document"]]) - 4, 24)
+        dropped = max(width - (room - cell_len(term) - 2) // 2, 0)
+        context = [f"…{set_cell_size(_without_cells(line[1:-1], dropped), room).rstrip()}…" for line in context]
     return Shown(table, f"{term}, {plural(len(table), 'time')}", sections=[table[["document"]].assign(context=context)])
+
+
+def _without_cells(line: str, count: int) -> str:
+    from rich.cells import set_cell_size
+
+    return line[len(set_cell_size(line, count)) :]
 
 
 @command(Stage.COUNTING, "plays/ RACINE_PHEDRE\nnovels/ 'emma#12' --chunk 2000", operands=["id"])

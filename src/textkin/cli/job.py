@@ -1,5 +1,7 @@
 """What a command works on, and what it hands back."""
 
+import shutil
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -40,6 +42,11 @@ class Job:
     output: str | None
     format: str
     recipes: Sequence[str] = ()  # if several were given
+
+    @property
+    def width(self) -> int | None:
+        """Of the terminal, if the result goes to one."""
+        return shutil.get_terminal_size().columns if sys.stdout.isatty() and not self.output else None
 
     def run[Returned](self, function: Callable[..., Returned], **options: object) -> Returned:
         """Call the library with the options that were typed, so that its defaults stand for the rest."""

@@ -15,10 +15,26 @@ from textkin.cli.deferring import defer_imports
 from textkin.core.errors import TextkinError
 from textkin.core.wording import on_command_line, printable, suggestion
 
+_BY_QUESTION = {
+    "Where do I start?": "explore report check",
+    "Which texts are alike, and why?": "neighbors explain distances related compare",
+    "Do they fall into groups?": "map tree heatmap network groups outliers",
+    "What are they about, and in which words?": "topics keywords terms kwic dimensions show count",
+    "Who copied whom?": "reuse duplicates",
+    "Who wrote it?": "attribute verify evaluate rolling changepoints sweep",
+    "Is the corpus large?": "index",
+}
+
 
 class _Program(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for question, names in _BY_QUESTION.items():
+            formatter.write(f"\n{question}\n")
+            with formatter.indentation():
+                formatter.write_dl([(name.ljust(12), str(self.commands[name].short_help)) for name in names.split()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

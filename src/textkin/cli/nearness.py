@@ -32,6 +32,7 @@ _STREAMED_FROM = 4000  # texts
     Option(["-k"], metavar="N", type=int, help="How many neighbors. 10 if not given."),
     Option(["--min-similarity"], metavar="X", type=float, help="Only those this alike. With --file, match two tables."),
     Option(["--other-texts"], is_flag=True, help="With --chunk, look among the passages of other texts alone."),
+    Option(["--approximate"], is_flag=True, help="Among very many vectors, search faster and miss about 1 in 20."),
     one_of=["to", "text", "file", "tags"],
 )
 def neighbors(job: Job, **options: object) -> Shown:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection
-from itertools import groupby
 from typing import Any
 
 import click
@@ -13,6 +12,15 @@ from textkin.core.wording import flag
 from textkin.writing.formats import FORMATS
 
 _NAMING_TEXTS = ("--unknown", "--imposters", "--impostors", "--test", "--reference")
+_COMMON = ("metadata", "where", "preset", "stop_words", "mfw", "chunk", "output")
+_HEADINGS = {
+    "Reading": "Reading the files",
+    "Counting": "What is counted",
+    "Selecting": "Which words are kept",
+    "Weighting": "How much each word weighs",
+    "Measuring": "How the distance is measured",
+    "Running": "Running, repeating and writing",
+}
 
 
 class GroupedOption(click.Option):
@@ -22,7 +30,7 @@ class GroupedOption(click.Option):
 
 
 class GroupedCommand(click.Command):
-    """Lists its own options first, then the shared ones under their headings."""
+    """Lists its own options first, then those that are often needed, and then the rest by their stage."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         _require_one_value(args)
@@ -30,9 +38,16 @@ class GroupedCommand(click.Command):
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = [each for each in self.params if isinstance(each, click.Option) and not each.hidden]
-        for group, members in groupby(options, lambda option: getattr(option, "group", "Options")):
-            with formatter.section(group):
-                formatter.write_dl([record for each in members if (record := each.get_help_record(ctx))])
+        common = [each for name in _COMMON for each in options if each.name == name and isinstance(each, GroupedOption)]
+        own = [each for each in options if not isinstance(each, GroupedOption)]
+        groups: dict[str, list[click.Option]] = {"Options": own, "Often needed": [*common]}
+        for option in options:
+            if isinstance(option, GroupedOption) and option not in common:
+                groups.setdefault(_HEADINGS[option.group], []).append(option)
+        for heading, members in groups.items():
+            if members:
+                with formatter.section(heading):
+                    formatter.write_dl([record for each in members if (record := each.get_help_record(ctx))])
 
 
 def _require_one_value(words: list[str]) -> None:

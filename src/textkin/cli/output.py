@@ -84,13 +84,17 @@ def _send(stream: BinaryIO, shown: Shown, ran: Method, format: str, is_file: boo
 
 def _lines(shown: Shown, ran: Method, width: int | None) -> Iterator[str]:
     from textkin.reading.own_output import TABLE_HEADING
-    from textkin.writing.terminal import table_lines
+    from textkin.writing.terminal import table_lines, wrapped
     from textkin.writing.write import as_table
 
-    yield TABLE_HEADING.format(command=ran.study) + printable("; ".join(filter(None, [shown.heading, ran.heading])))
+    heading = printable("; ".join(filter(None, [shown.heading, ran.heading])))
+    yield from wrapped(TABLE_HEADING.format(command=ran.study) + heading, width)
     after_text = False
     for section in [*(shown.sections or [as_table(shown.data)]), *filter(None, [shown.footer])]:
         if not after_text:
             yield ""
         after_text = isinstance(section, str)
-        yield from [printable(section)] if after_text else table_lines(as_table(section), shown.essential, width)
+        if isinstance(section, str):
+            yield from wrapped(printable(section), width)
+        else:
+            yield from table_lines(as_table(section), shown.essential, width)

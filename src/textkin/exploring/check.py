@@ -123,6 +123,7 @@ def _examine(corpus: Corpus, counts: Counts) -> tuple[dict[str, Any], pd.DataFra
             *suspicions.of_garbled(counts, corpus.documents),
         ]
     remarks += suspicions.of_metadata(counts.metadata)
+    remarks.sort(key=lambda remark: remark.kind == "no text")  # a catalog may have hundreds of rows to spare
     return summary, documents, pd.DataFrame(remarks, columns=["finding", "document", "detail"])
 
 

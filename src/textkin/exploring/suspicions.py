@@ -112,6 +112,7 @@ def _languages(counts: Counts, rows: Array) -> list[Remark]:
     """By the languages' function words. Those that two share, such as a and in, do not show a second language."""
     codes, terms = list(function_words()), pd.Index(counts.terms, object)
     is_listed = np.column_stack([terms.isin(function_words()[code]) for code in codes])
+    is_letter = np.array([len(term) == 1 for term in counts.terms])  # as in initials, or the key to a map
     shares = _shares(counts, rows, is_listed)
     first = np.where(shares.max(axis=1) >= _LEAST_FUNCTION_WORDS, shares.argmax(axis=1), -1)
     if (first < 0).all():
@@ -119,7 +120,7 @@ def _languages(counts: Counts, rows: Array) -> list[Remark]:
     names, usual, remarks = [LANGUAGES[code].title() for code in codes], np.bincount(first[first >= 0]).argmax(), []
     for language in np.unique(first[first >= 0]):
         own = first == language
-        others = _shares(counts, rows[own], is_listed & ~is_listed[:, [language]])
+        others = _shares(counts, rows[own], is_listed & ~(is_listed[:, language] | is_letter)[:, None])
         for row, share, besides in zip(rows[own], shares[own, language], others, strict=True):
             id = counts.metadata.index[row]
             if besides.max() > _SECOND_LANGUAGE * share:

@@ -59,6 +59,17 @@ def nearest(
     return np.take_along_axis(found, order, 1), distances
 
 
+def best_of(queries: Array, rows: Array, distances: Array, ranks: Array, shape: tuple[int, int]) -> Found:
+    """From measured pairs of a query and a row, in any order. The shape is queries × k."""
+    order = np.lexsort((ranks[rows], tied(distances), queries))
+    queries = queries[order]
+    places = np.arange(len(queries)) - queries.searchsorted(queries)
+    is_kept = places < shape[1]
+    found, cells = Found(np.full(shape, NOBODY), np.full(shape, np.inf)), (queries[is_kept], places[is_kept])
+    found.rows[cells], found.distances[cells] = rows[order[is_kept]], distances[order[is_kept]]
+    return Found(found.rows, np.maximum.accumulate(found.distances, axis=1))
+
+
 def ranks_of(by_id: Array) -> Array:
     """Each row's place in the order that breaks ties."""
     ranks = np.empty_like(by_id)

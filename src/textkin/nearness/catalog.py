@@ -6,9 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from textkin.core.arrays import Array
-from textkin.measuring.heaps import tied
 from textkin.measuring.postings import Postings, candidates, postings_of
-from textkin.measuring.search import NOBODY, Found, ranks_of
+from textkin.measuring.search import Found, best_of, ranks_of
 from textkin.measuring.steps import Rows
 from textkin.weighting.space import Space
 
@@ -38,12 +37,7 @@ class Catalog:
             distinct, places = np.unique(right, return_inverse=True)
             known = self.rows_at(space, distinct)
         distances = measure.many_pairs(queries, known, left, places)
-        order = np.lexsort((self.ranks[right], tied(distances), left))
-        ranks = np.arange(len(left)) - left.searchsorted(left)
-        order, cells = order[ranks < k], (left[ranks < k], ranks[ranks < k])
-        found = Found(np.full((len(queries.sizes), k), NOBODY), np.full((len(queries.sizes), k), np.inf))
-        found.rows[cells], found.distances[cells] = right[order], distances[order]
-        return Found(found.rows, np.maximum.accumulate(found.distances, axis=1))
+        return best_of(left, right, distances, self.ranks, (len(queries.sizes), k))
 
 
 def can_look_up(space: Space) -> bool:

@@ -26,6 +26,7 @@ from textkin.counting.tags import count_tags
 from textkin.measuring.measure import Measure
 from textkin.measuring.percentile import percentiles
 from textkin.measuring.search import NOBODY, Found
+from textkin.nearness.approximate import SAMPLE, Approximation, approximate_rows, require_approximable
 from textkin.nearness.catalog import catalog_for
 from textkin.nearness.join import as_join
 from textkin.nearness.nearest import Side, first_of, nearest_rows, search
@@ -54,6 +55,7 @@ def neighbors(
     k: int | None = None,
     min_similarity: float | None = None,
     other_texts: bool = False,
+    approximate: bool = False,
     **settings: Unpack[Keywords],
 ) -> pd.DataFrame:
     """The nearest documents, by exact search. With no query, those of every document.
@@ -71,6 +73,8 @@ def neighbors(
         min_similarity: List only neighbors this alike, from 0 to 1. With `file`, the result is a match of two tables:
             it shows both texts, and a text that nothing fits has a row with no neighbor.
         other_texts: With `chunk`, keep a passage from finding those of its own text.
+        approximate: Find every text's neighbors among many vectors sooner, and miss about one in twenty. The share
+            that was found is measured on a sample, and is the `recall` of `.attrs`.
 
     Example:
         >>> tk.neighbors("examples/letters", to="storm", k=2)["neighbor"].tolist()
@@ -84,8 +88,14 @@ def neighbors(
         if settings.setdefault("features", "tags") != "tags":
             unused("features", why=f"{option('tags')} compares by tags")
         settings["features"], tags = "tags", tags_in(tags)
-    has_query = any(query is not None for query in (to, text, file)) and not other_texts
-    space = space_to_search(source, settings) if has_query else space_of(source, settings, takes_distances=True)
+    has_query = any(query is not None for query in (to, text, file, tags))
+    if approximate and has_query:
+        unused("approximate", why="it is for the neighbors of every text, and a query is searched exactly")
+        approximate = False
+    is_looked_up = has_query and not other_texts
+    space = space_to_search(source, settings) if is_looked_up else space_of(source, settings, takes_distances=True)
+    if approximate:
+        require_approximable(space)
     if least is not None and space.measure.similarity(np.zeros(1)) is None:
         raise TextkinError(f"{space.ran.metric} gives no similarity for {option('min_similarity')}. Use a cosine.")
     if file_column is not None and file is None:
@@ -106,10 +116,14 @@ def neighbors(
         k=k and wanted,
         min_similarity=least,
         other_texts=other_texts,
+        approximate=approximate,
     )
+    rough = _approximated(space, wanted + (least is not None), other_texts) if approximate else None
     # Below the least similarity, a short list or a tie is no news.
     with nullcontext() if least is None else silenced():
-        if queries:
+        if rough:
+            found = rough.found
+        elif queries:
             found = _nearest_to(space, queries, wanted + (least is not None), needs_terms=least is None)
         else:
             found = nearest_rows(space, wanted + (least is not None), rows, other_texts)
@@ -125,9 +139,21 @@ def neighbors(
         table = as_join(table, new, space.counts)
     elif least is not None and len(alone := ids[found.rows[:, 0] == NOBODY]):
         notice(f"No neighbor is that alike for {plural(len(alone), 'text')}: {listing(alone)}.")
-    return labelled(
-        table, ran.then(f"Up to {plural(found.rows.shape[1], 'neighbor')} of each were found{among} by exact search.")
-    )
+    how = f"Up to {plural(found.rows.shape[1], 'neighbor')} of each were found{among} by"
+    if not rough:
+        return labelled(table, ran.then(f"{how} exact search."))
+    ran = ran.then(f"{how} approximate search with Faiss (IVF-PQ).", _recall_sentence(rough)).seeded()
+    return labelled(table, ran, recall=rough.recall)
+
+
+def _approximated(space: Space, k: int, other_texts: bool) -> Approximation | None:
+    rough = approximate_rows(space, k, other_texts)
+    notice(_recall_sentence(rough) if rough else "The search is exact, since for these texts that is as fast.")
+    return rough
+
+
+def _recall_sentence(rough: Approximation) -> str:
+    return f"In a random sample of {SAMPLE:,} texts, the search found {rough.recall:.1%} of the true neighbors."
 
 
 def _alike_enough(found: Found, measure: Measure, least: float, k: int, ids: pd.Index) -> Found:
@@ -171,7 +197,7 @@ def _new_texts(space: Space, text: str | Iterable[str] | None, tags: Iterable[st
     unknown = [term for term, is_new in zip(new.terms, unknown_terms(new, space.counts), strict=True) if is_new]
     if unknown and space.recipe.preset != "meaning":
         noun = "term" if tags is None else "tag"
-        notice(f"No text has {plural(len(unknown), noun)} of the query: {listing(unknown)}.")
+        notice(f"In none of the texts: {plural(len(unknown), noun)} that you asked for ({listing(unknown)}).")
     return replace(new, inputs=Inputs(idle=space.counts.inputs.idle))  # nothing was read
 
 
@@ -179,8 +205,8 @@ def _nearest_to(space: Space, queries: Queries, k: int, needs_terms: bool) -> Fo
     is_by_tags = space.recipe.features == "tags"
     if needs_terms and not queries.is_compared.any() and not is_by_tags:
         raise TextkinError(
-            f"No word of {listing(queries.ids)} is among the {plural(len(space.encoder.terms), 'term')} compared. "
-            "Try other words, or keep more terms."
+            f"No word of {'your query' if list(queries.ids) == ['query'] else listing(queries.ids)} is among the "
+            f"{plural(len(space.encoder.terms), 'term')} compared. Try other words, or {option('preset', 'meaning')}."
         )
     if catalog := catalog_for(space, len(queries.ids), stored(queries.rows.matrix).size):
         return first_of(catalog.nearest(space, queries.rows, min(k + 1, len(space))), k, queries.ids)

@@ -1,4 +1,4 @@
-"""The default method: ridge regression on passages about as long as the questioned text (docs/authorship.md)."""
+"""The default method: ridge regression on passages about as long as the questioned text (docs/formulas.md)."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -18,6 +18,7 @@ from textkin.core.jit import kernel
 BLOCK, INLINE, LINE_END, JOIN = range(4)
 # Whether its text is read. One that OPENS the text does nothing inside a skipped one; a CHOSEN one always counts.
 SKIP, OPENS, CHOSEN = 4, 8, 16
+WORD = 32  # a block that ends a word, but no line
 _WAITING, _READING, _SKIPPING = range(3)
 
 DEEPEST = 2048  # elements within elements; lxml refuses more
@@ -131,7 +132,7 @@ def _walk(markup: Array, roles: Array, other: int, state: int) -> Array:
         if not end or out[end - 1] == _NEWLINE:
             continue
         if role & 3 == BLOCK:
-            out[end] = _NEWLINE
+            out[end] = _SPACE if role & WORD else _NEWLINE
             length, hyphen, must_join = end + 1, -1, False
             continue
         is_not_sign = end > 2 and out[end - 2] == 0xC2 and (out[end - 1] == 0xAC or out[end - 1] == 0xAD)

@@ -13,7 +13,7 @@ from textkin.reading.content import Content
 from textkin.reading.decoding import decode_file
 from textkin.reading.files import File
 from textkin.reading.formats.footnotes import footnotes_left_out
-from textkin.reading.formats.markup import BLOCK, CHOSEN, INLINE, JOIN, LINE_END, OPENS, SKIP, Roles
+from textkin.reading.formats.markup import BLOCK, CHOSEN, INLINE, JOIN, LINE_END, OPENS, SKIP, WORD, Roles
 from textkin.reading.formats.tei_header import header_fields
 from textkin.reading.formats.xml import extra_fields, parse_xml, search, serialized, string_of
 from textkin.reading.remarks import Note
@@ -28,6 +28,7 @@ _ROLES = Roles.of(
             a b i em strong span small sub sup sc italic bold underline addSpan delSpan damageSpan""",
         INLINE | SKIP: "gap del am fw surplus index metamark secl",
         BLOCK | SKIP: "teiHeader front back note speaker figDesc standOff facsimile",
+        BLOCK | WORD: "w pc",
         LINE_END: "lb pb cb",
         JOIN: "textkin-join",
         BLOCK | CHOSEN: "textkin-chosen",
