@@ -6,6 +6,7 @@ Usage: python benchmarks/everything.py [PART ...]. The inputs are Polish and Fre
 import io
 import json
 import logging
+import os
 import re
 import subprocess
 import sys
@@ -277,6 +278,13 @@ def studies(frame: pd.DataFrame, folder: Path) -> Iterator[Job]:
     )
 
 
+def durably(write: Callable[[Path], object], path: Path) -> None:
+    """As textkin writes, with the file on the disk before it returns."""
+    write(path)
+    with open(path, "rb") as stream:
+        os.fsync(stream.fileno())
+
+
 def writing(frame: pd.DataFrame, folder: Path) -> Iterator[Job]:
     table, found = tk.neighbors(frame, k=20), tk.map(frame, color="author")
     peers = {
@@ -291,7 +299,7 @@ def writing(frame: pd.DataFrame, folder: Path) -> Iterator[Job]:
             f"Write {suffix}",
             partial(tk.write, table, path),
             ["neighbors", folder / "texts.csv", "-k", 20, "-o", path],
-            partial(peer, path),
+            partial(durably, peer, path),
         )
     for suffix in ("svg", "png", "pdf", "html"):
         path = folder / f"out.{suffix}"

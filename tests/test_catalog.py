@@ -91,7 +91,7 @@ def test_other_studies_get_the_real_weights(letters, always_prepared, tmp_path):
 
 def test_postings_that_disagree_are_refused(letters, always_prepared, tmp_path):
     tk.index(letters, path := str(tmp_path / "a.textkin"))
-    file = IndexFile(path, is_mapped=False)
+    file = IndexFile(path)
     parts = {name: file.array(name) if name.endswith(".npy") else file.json(name) for name in list(file)[1:]}
     parts["search/postings/slots.npy"][0] = 10**6
     write_parts(path, file.manifest, parts)

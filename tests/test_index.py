@@ -188,3 +188,13 @@ def test_weighing_in_runs_and_scanning_change_nothing(letters, monkeypatch, sett
     monkeypatch.setattr("textkin.measuring.tiles.FEW_ROWS", 0)
     np.testing.assert_allclose(tk.weigh(counts, **settings, seed=0).to_frame(), expected.to_frame(), atol=1e-13)
     pd.testing.assert_frame_equal(tk.neighbors(counts, text="the ship", **settings, seed=0), nearest)
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/self/maps"), reason="needs Linux's list of mapped files")
+def test_as_on_windows_a_loaded_index_holds_no_file(project, monkeypatch):
+    fresh = tk.index("letters", "x.textkin")
+    for may_map in (False, True):
+        monkeypatch.setattr(index_file, "MAY_MAP", may_map)
+        loaded = tk.load("x.textkin")
+        assert_same(loaded, fresh)
+        assert (str(project / "x.textkin") in Path("/proc/self/maps").read_text()) == may_map

@@ -3,6 +3,7 @@
 import io
 import json
 import mmap
+import os
 import struct
 import zipfile
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from textkin.core.wording import command
 
 FORMAT = 1
 MANIFEST = "textkin.json"
+MAY_MAP = os.name != "nt"  # Windows cannot replace a file while anything has it mapped
 _ALIGNMENT = 64
 _HEADER, _ZIP64_FIELD, _PADDING_FIELD = 30, 20, 0xD935
 _END_RECORD, _COUNT_IN_END_RECORD = b"PK\5\6", 10
@@ -40,18 +42,15 @@ def write_parts(path: str, manifest: dict[str, Any], parts: dict[str, Any]) -> N
 
 
 class IndexFile:
-    """The parts of an index, each checked against its CRC. Arrays are mapped, not read."""
+    """The parts of an index, each checked against its CRC. Arrays are mapped where they may be."""
 
-    def __init__(self, path: str, is_mapped: bool = True) -> None:
+    def __init__(self, path: str) -> None:
         self.path = path
         try:
             with open(path, "rb") as stream:
                 members = zipfile.ZipFile(stream).infolist()
                 stream.seek(0)
-                # Copy-on-write: kernels get the writable arrays they were compiled for, and the file stays as it is.
-                content = (
-                    mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_COPY) if is_mapped else bytearray(stream.read())
-                )
+                content = _content_of_file(stream)
             if len(members) != _member_count(content):
                 raise ValueError("its list of parts is incomplete")
             self._parts = {
@@ -95,6 +94,13 @@ class IndexFile:
         np.lib.format.read_magic(header)
         shape, _, dtype = np.lib.format.read_array_header_1_0(header)
         return np.frombuffer(content[header.tell() :], dtype).reshape(shape)
+
+
+def _content_of_file(stream: io.BufferedReader) -> mmap.mmap | bytearray:
+    if MAY_MAP:  # copy-on-write: kernels get the writable arrays they were compiled for, and the file stays as it is
+        return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_COPY)
+    stream.readinto(content := bytearray(os.fstat(stream.fileno()).st_size))
+    return content
 
 
 def _member_count(file: mmap.mmap | bytearray) -> int:

@@ -63,7 +63,7 @@ def _of_meaning(path: str, source: Texts, settings: Unparsed) -> dict[str, objec
     if not index_path(path) or named.values(Stage.WEIGHTING) or named.delta or named.features != "words":
         return {}
     try:
-        file = IndexFile(path, is_mapped=os.name != "nt")
+        file = IndexFile(path)
     except TextkinError:  # which `_reusable` deals with
         return {}
     if "vectors.npy" not in file:
@@ -84,7 +84,7 @@ def _reusable(path: str, corpus: Corpus) -> IndexFile | None:
     if not index_path(path):
         return None
     try:
-        file = IndexFile(path, is_mapped=os.name != "nt")  # Windows cannot replace a mapped file
+        file = IndexFile(path)
     except TextkinError as error:
         if isinstance(error, NewerFormat):
             raise

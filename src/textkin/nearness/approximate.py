@@ -13,7 +13,7 @@ from scipy import sparse
 
 from textkin.core.arrays import Array
 from textkin.core.blocks import slices, tracked, usable_cores
-from textkin.core.errors import TextkinError
+from textkin.core.errors import TextkinError, extra
 from textkin.core.wording import option
 from textkin.measuring.search import NOBODY, Found, best_of, ranks_of
 from textkin.nearness.nearest import Side, others_for, search
@@ -66,12 +66,7 @@ def approximate_rows(space: Space, k: int, other_texts: bool) -> Approximation |
 
 @contextmanager
 def _faiss(threads: int | None) -> Iterator[Any]:
-    try:
-        import faiss
-    except ImportError:
-        raise TextkinError(
-            f'{option("approximate", True)} needs Faiss. In textkin\'s folder, run: pip install ".[approximate]"'
-        ) from None
+    faiss = extra("faiss", "approximate", option("approximate", True))
     before = faiss.omp_get_max_threads()
     faiss.omp_set_num_threads(threads or usable_cores())
     try:

@@ -56,7 +56,7 @@ def save(counts: Counts | Weighed, path: FilePath) -> None:
 
 @door(Stage.MEASURING)
 def load(path: FilePath, **settings: Unpack[Keywords]) -> Counts:
-    """Open an index. Its arrays are memory-mapped. Any command or function also takes the path itself.
+    """Open an index, memory-mapped except on Windows. Any command or function also takes the path itself.
 
     Args:
         path: A file that `index` or `save` wrote.

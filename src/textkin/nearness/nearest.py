@@ -72,9 +72,7 @@ def first_of(found: Found, k: int, ids: pd.Index) -> Found:
     if len(alone := ids[is_alone]):
         notice(f"No neighbor for {plural(len(alone), 'text')}, with no term in common with another: {listing(alone)}.")
     if len(short := ids[(found.rows[:, -1] == NOBODY) & ~is_alone]):
-        notice(
-            f"Fewer neighbors for {plural(len(short), 'text')}, as no other text has a term in common: {listing(short)}."
-        )
+        notice(f"Fewer neighbors for {plural(len(short), 'text')}, as no other has a term in common: {listing(short)}.")
     return found
 
 

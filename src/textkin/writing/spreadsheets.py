@@ -35,7 +35,7 @@ def _fill(sheet: Any, frame: pd.DataFrame, bold: Any) -> None:
     sheet.freeze_panes(1, 0)
     for column, name in enumerate(frame.columns):
         sheet.write_string(0, column, str(name), bold)
-    for number, row in enumerate((row for batch in plain_rows(frame, _text) for row in batch), 1):
+    for number, row in enumerate(plain_rows(frame, _text), 1):
         for column, value in enumerate(row):
             # A string written as a string is never a formula or a link.
             if isinstance(value, str):
