@@ -1,6 +1,5 @@
 """`kwic`: a term in its context."""
 
-import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -149,5 +148,9 @@ def _context(text: bytes, start: int, end: int, low: int, high: int, width: int)
     """What stands before, in and after a span, within the text from `low` to `high`."""
     reach = 8 * width  # room for wide characters and indentation
     parts = text[max(start - reach, low) : start], text[start:end], text[end : min(end + reach, high)]
-    left, match, right = (re.sub(r"\s+", " ", part.decode(errors="ignore")) for part in parts)
+    left, match, right = (_single_spaced(part.decode(errors="ignore")) for part in parts)
     return left[max(len(left) - width, 0) :], match, right[:width]
+
+
+def _single_spaced(text: str) -> str:
+    return " ".join(f"<{text}>".split())[1:-1]  # the brackets keep a space at either end

@@ -3,6 +3,7 @@
 import numpy as np
 
 from textkin.core.arrays import Array, require_memory
+from textkin.core.jit import kernel
 from textkin.core.wording import option
 from textkin.measuring.measure import Measure
 from textkin.measuring.remote import is_remote, over_blocks
@@ -26,9 +27,7 @@ def all_pairs(measure: Measure, a: Rows, b: Rows) -> Array:
         elif rows.stop <= columns.start:
             out[rows, columns], out[columns, rows] = tile, tile.T
         else:
-            upper = np.arange(rows.start, rows.stop)[:, None] < np.arange(columns.start, columns.stop)
-            np.copyto(out[rows, columns], tile, where=upper)
-            np.copyto(out[columns, rows], tile.T, where=upper.T)
+            _mirror(tile, rows.start, columns.start, out)
 
     if is_remote(measure, a, b):
         for rows, columns, tile in over_blocks(_of_blocks, measure, a, b, lambda *_: None, _REMOTE_ROWS, "Measuring"):
@@ -42,3 +41,11 @@ def all_pairs(measure: Measure, a: Rows, b: Rows) -> Array:
 
 def _of_blocks(measure: Measure, block: tuple[Rows, None], other: tuple[Rows, None] | None = None) -> Array:
     return all_pairs(measure, block[0], (other or block)[0])
+
+
+@kernel
+def _mirror(tile: Array, top: int, left: int, out: Array) -> None:
+    """Store what the tile has above the diagonal on both sides of it."""
+    for i in range(len(tile)):
+        for j in range(max(top + i + 1 - left, 0), tile.shape[1]):
+            out[top + i, left + j] = out[left + j, top + i] = tile[i, j]

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from textkin.core import arrays
 from textkin.core.arrays import Array, Matrix
+from textkin.core.jit import kernel
 
 TOO_FEW_FOR_AN_AXIS = 3  # rows or columns: up to this many, nothing is left out
 _MOST_LEFT_OUT = 0.99
@@ -137,11 +138,17 @@ def _cosine(sums: Array, a: Array, b: Array) -> Array:
         sums -= np.square(gaps, out=gaps)
         if np.isnan(a).any() or np.isnan(b).any():
             sums[np.isnan(sums)] = 2
-    sums *= 0.5
-    # Rounding must not part a text from its copy, nor rank texts that share nothing.
-    sums[sums < 1e-24] = 0
-    sums[np.abs(sums - 1) < 1e-14] = 1
-    return np.minimum(sums, 2, out=sums)
+    sums = np.ascontiguousarray(sums)
+    _halve(sums.reshape(-1))
+    return sums
+
+
+@kernel
+def _halve(sums: Array) -> None:
+    """Rounding must not part a text from its copy, nor rank texts that share nothing."""
+    for place in range(len(sums)):
+        half = min(sums[place] / 2, 2.0)
+        sums[place] = 0.0 if half < 1e-24 else 1.0 if abs(half - 1) < 1e-14 else half
 
 
 def _angle(sums: Array, a: Array, b: Array) -> Array:

@@ -47,6 +47,8 @@ def sweep(measure: Measure, a: Rows, b: Rows, visit: Visit, label: str, rough: b
             _Tiles(measure, a, b, rough).strip,
             min(width // 768 * 64 or 16 + width // 384 * 16, _WIDEST),
         )
+        if measure.metric.kernel == Kernel.SQUARE and not sparse.issparse(b.matrix):
+            step = max(step, HEIGHT)  # BLAS packs its factors anew for each tile
 
     if not measure.function and height * (arrays.stored(b.matrix).size + 20 * width) < _SMALL_JOB:
         step = max(step, min(width, _WIDEST))

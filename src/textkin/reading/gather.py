@@ -91,8 +91,7 @@ class Gatherer:
         self.taken.add("id_column")
         self._source_has_id |= (has_id := self._has_id_column(table))
         id_column = recipe.id_column if has_id or not self._side_has_id else None
-        is_numbers = not (prefix or is_feed) and not text_positions(table, recipe.reading) and _is_mostly_numbers(table)
-        if recipe.features == "columns" or is_numbers:
+        if recipe.features == "columns" or (not (prefix or is_feed) and _is_of_numbers(table, recipe.reading)):
             rows, values, columns = numbers_of(table, id_column)
             self.note(table, rows.notes)
             index = _numbered(len(values), numbers) if rows.ids is None else id_index(rows.ids)
@@ -301,7 +300,9 @@ def _has_texts(table: Table, reading: Reading) -> bool:
         return False
 
 
-def _is_mostly_numbers(table: Table) -> bool:
+def _is_of_numbers(table: Table, reading: Reading) -> bool:
+    if text_positions(table, reading):
+        return False
     table = spread_vectors(table)
     return sum(numeric_columns(table)) >= max(len(table.names) - 1, 1)
 

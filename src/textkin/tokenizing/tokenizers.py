@@ -82,7 +82,7 @@ def _unicode_words(characters: Characters, rules: Counting) -> Spans:
         first, last = others[np.searchsorted(others, first)], others[np.searchsorted(others, last, "right") - 1]
     starts = np.concatenate([starts[~hard], positions[first]])
     ends = np.concatenate([ends[~hard], positions[last] + 1])
-    return np.sort(starts), np.sort(ends)
+    return np.sort(starts, kind="stable"), np.sort(ends, kind="stable")  # which merges two sorted runs
 
 
 def _matches(characters: Characters, pattern: str, keep_case: bool) -> Spans:

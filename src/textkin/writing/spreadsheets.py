@@ -65,8 +65,8 @@ def write_parquet(frames: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
 
 
 def _of_one_type_each(frame: pd.DataFrame) -> pd.DataFrame:
-    frame = frame.rename(columns=str)
-    for name in frame.columns[frame.dtypes == "object"]:
+    frame = frame.set_axis(list(map(str, frame.columns)), axis=1)
+    for name in [name for name, kind in frame.dtypes.items() if kind == "object"]:
         is_mixed = pd.api.types.infer_dtype(frame[name]) in ("mixed", "mixed-integer")
         if is_mixed and not all(isinstance(cell, list) for cell in frame[name].dropna()):
             frame[name] = frame[name].map(cell_text, na_action="ignore")

@@ -90,6 +90,7 @@ def _of_plain_numbers(content: bytes, separator: str, start: Table) -> Table | N
     kinds = [dtype.kind in "if" or position in as_text for position, dtype in enumerate(cells.dtypes)]
     if cells.shape != (content.rstrip().count(b"\n") + 2 - line, len(is_numeric)) or not all(kinds):
         return None
+    cells = cells.copy()  # which joins its columns into a few blocks, so that later steps need not visit each
     return replace(start, cells=cells.set_axis(start.cells.columns, axis=1).set_axis(cells.index + line))
 
 
