@@ -12,7 +12,7 @@ from typing import Any, cast
 
 import numba
 import numba.core.event
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.runtime import rtsys
 
 from textkin.core.notices import log
@@ -20,8 +20,17 @@ from textkin.core.notices import log
 _SUMMING = {"reassoc", "contract", "nsz", "nnan"}
 
 
+class _LightEntries(CompileResultCacheImpl):  # type: ignore[misc]
+    def reduce(self, cres: Any) -> tuple[object, ...]:
+        """Without the environments that hold nothing. Loading each would import a part of Numba's compiler."""
+        *rest, environments = super().reduce(cres)
+        return *rest, tuple(each for each in environments if each.consts)
+
+
 class _DispensableCache(FunctionCache):  # type: ignore[misc]
     """Numba's disk cache, except that a damaged file or a full disk only costs the time to compile."""
+
+    _impl_class = _LightEntries
 
     def load_overload(self, sig: object, target_context: object) -> object:
         try:

@@ -24,7 +24,7 @@ from textkin.measuring.steps import Rows
 HEIGHT = 256
 _WIDEST = 1024
 _DENSE_SHARE = 1 / 36  # of the pairs that share a column, from which the dense loop is faster
-_PANEL_SHARE = 1 / 28  # of the rows that hold a column, from which panels are faster
+_PANEL_SHARE = 1 / 18  # of the rows that hold a column, from which panels are faster
 _SMALL_JOB = 2**24  # values visited: less than it costs to start threads
 FEW_ROWS = 8  # too few to repay building postings
 

@@ -190,7 +190,7 @@ def _new_texts(space: Space, text: str | Iterable[str] | None, tags: Iterable[st
         new = count_tags([own], pd.DataFrame(index=pd.Index(["query"], name="document")), rules)
     elif text is None:
         return None
-    elif space.counts.token_counts is None:
+    elif space.counts.is_table:
         raise TextkinError(f"A table of numbers cannot be searched by text. Name a row with {option('to')}.")
     else:  # a typed query has no title to skip
         new = counted_alike({"query": text} if isinstance(text, str) else text, rules.without(["skip_lines"]))
