@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from harness import corpus, median_time, run
+from harness import corpus, median_time, median_times, run
 from scipy.spatial.distance import pdist, squareform
 from threadpoolctl import threadpool_limits
 from trials import draw, known_of, labelled, many_authors
@@ -125,9 +125,7 @@ def speed():
     questioned = stories.take(np.flatnonzero(number == 0)[:10])
     for each in (5, 9):
         few, many = (stories.take(np.flatnonzero((number > 0) & (number <= most))) for most in (each, 10 * each))
-        short, long = (
-            median_time(lambda k=known: tk.attribute(k, "author", questioned), budget=10) for known in (few, many)
-        )
+        short, long = (median_time(lambda k=known: tk.attribute(k, "author", questioned)) for known in (few, many))
         print(f"{len(few):,} known stories {short:.1f} s; {len(many):,} {long:.1f} s, {long / short:.1f}×")
 
 
@@ -167,7 +165,7 @@ def changes():
             extra = np.mean([(~each.any(axis=1)).sum() for each in near])
             print(f"{name}, {title}: {found:.0%} of the seams, and {extra:.1f} other changes a splice")
         text = splices[1][0]
-        own, other = median_time(partial(tk.changepoints, [text])), median_time(partial(by_ruptures, text, [400]))
+        own, other = median_times(partial(tk.changepoints, [text]), partial(by_ruptures, text, [400]))
         print(f"One splice: {own:.2f} s; ruptures, which gives no p-value, {other:.2f} s")
         any_change, large = np.mean(np.array(largest) > 0), np.mean(np.array(largest) >= 2)
         print(f"Of 25,000 words by one author, {any_change:.0%} have a change, {large:.0%} a large one")
@@ -201,8 +199,9 @@ def sweep():
                 square[left, right] = square[right, left] = terms[:, : len(mask)] @ mask
                 square.argmin(axis=1)
 
-    own = median_time(lambda: tk.sweep(table, "author", scaling="all"), budget=12)
-    scipy_time, numpy_time = 100 * median_time(one_call_a_draw), median_time(matrix_products)
+    ours = partial(tk.sweep, table, "author", scaling="all")
+    own, one_draw, numpy_time = median_times(ours, one_call_a_draw, matrix_products)
+    scipy_time = 100 * one_draw
     print(
         f"Sweep {own:.1f} s; SciPy {scipy_time:.0f} s, {scipy_time / own:.0f}×; NumPy {numpy_time:.1f} s, "
         f"{numpy_time / own:.1f}×"

@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import compare, corpus, median_time
+from harness import compare, corpus, median_time, seconds
 from playwright.sync_api import sync_playwright
 
 BOOKS, LETTERS = corpus("earlyprint-1666") / "texts", Path(__file__).parents[1] / "examples" / "letters"
@@ -65,7 +65,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for command in ("neighbors", "report"):
             first = python("-m", "textkin", command, LETTERS, NUMBA_CACHE_DIR=f"{scratch}/{command}")
-            print(f"The first {command} after installing: {median_time(first, budget=1e-9):.1f} s")
+            print(f"The first {command} after installing: {seconds(first):.1f} s")
         report("Lovecraft", corpus("lovecraft"), Path(scratch, "a.html"))
         report("2,500 news stories", corpus("c50") / "train", Path(scratch, "b.html"))
         report("5,000 news stories", corpus("c50"), Path(scratch, "b.html"))

@@ -11,7 +11,7 @@ import conllu
 import pandas as pd
 import pysubs2
 import rispy
-from harness import corpus, median_time, passages, run
+from harness import corpus, median_time, median_times, passages, run
 from lxml import etree
 from striprtf.striprtf import rtf_to_text
 
@@ -101,8 +101,8 @@ def one_thread():
     with tempfile.TemporaryDirectory() as scratch:
         for name, file, bare in samples(Path(scratch)):
             files = list(copies(file, 0.3, scratch).iterdir())
-            own = median_time(lambda: list(tk.read(files, threads=1).texts())) / len(files)  # noqa: B023
-            other = median_time(lambda: list(map(bare, files))) / len(files)  # noqa: B023
+            jobs = (lambda: list(tk.read(files, threads=1).texts()), lambda: list(map(bare, files)))  # noqa: B023
+            own, other = (each / len(files) for each in median_times(*jobs, budget=2))
             print(f"| {name} | {own * 1000:.3g} ms | {other * 1000:.3g} ms | {own / other:.2f} |", flush=True)
 
 

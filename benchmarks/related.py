@@ -54,7 +54,6 @@ def whole_command():
                 lambda command=command: subprocess.run(command, check=True, capture_output=True)
                 for command in (ours, [sys.executable, "-c", SCRIPT, folder])
             ]
-            jobs[1]()
             compare(f"Related posts for {size:,} posts of 800 words", jobs[0], {"A scikit-learn script": jobs[1]})
 
 

@@ -4,10 +4,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
-from harness import median_time, passages, peak_megabytes
+from harness import median_time, passages, peak_megabytes, seconds
 
 import textkin as tk
 
@@ -29,11 +31,14 @@ def million(folder: Path) -> None:
         index = str(folder / f"{count}.textkin")
         measured(f"Index {count:,} texts of 100 words", f"tk.index({table(folder, count, 100)!r}, {index!r})")
     print(f"The index: {Path(index).stat().st_size / 1e6:,.0f} MB")
-    counts, query = tk.load(index), passages(1, 100)[0]
-    print(f"First query: {median_time(lambda: tk.neighbors(counts, text=query), budget=1e-9):.2f} s")
-    print(f"Later queries: {1000 * median_time(lambda: tk.neighbors(counts, text=query)):.0f} ms")
+    query, rounds = passages(1, 6)[0], []
+    for _ in range(6):  # the first loads the code
+        counts = tk.load(index)
+        search = partial(tk.neighbors, counts, text=query)
+        rounds.append([seconds(partial(tk.load, index)), seconds(search), seconds(search)])
+    print("Loading {:.2f} s; the first query {:.3f} s; a later one {:.3f} s".format(*np.median(rounds[1:], axis=0)))
     command = [sys.executable, "-m", "textkin", "neighbors", index, "--text", query]
-    print(f"Whole command: {median_time(lambda: subprocess.run(command, check=True, capture_output=True), 8):.1f} s")
+    print(f"Whole command: {median_time(lambda: subprocess.run(command, check=True, capture_output=True)):.1f} s")
 
 
 def top_ten(folder: Path) -> None:
@@ -50,7 +55,7 @@ def cluster(folder: Path) -> None:
         Client(workers) as client,
     ):
         tk.neighbors(passages(3000, 250), scheduler=client)  # loads the kernels on the workers
-        local, remote = (median_time(lambda own=own: tk.neighbors(space, scheduler=own)) for own in (None, client))
+        local, remote = (seconds(lambda own=own: tk.neighbors(space, scheduler=own)) for own in (None, client))
     print(
         f"Top-10 of 270,000 passages: {local:.0f} s on two threads, "
         f"{remote:.0f} s on two workers ({remote / local:.2f}×)"

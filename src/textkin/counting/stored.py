@@ -27,7 +27,7 @@ from textkin.counting.vectors import Vectors
 from textkin.counting.wordlists import with_lists_inside
 from textkin.embedding.embedder import Embedder
 from textkin.reading.corpus import Corpus
-from textkin.reading.documents import Document, fingerprints, remarks_on
+from textkin.reading.documents import Document, fingerprints, of_files, remarks_on
 from textkin.reading.files import Source, one_file
 from textkin.reading.formats.catalog import HEAD_BYTES
 from textkin.reading.metadata import join, overlay
@@ -69,9 +69,10 @@ def write_index(counts: Counts, path: str, prints: Array | None, prepared: Prepa
     if corpus is not None:
         sources = [relative_path(source, folder) for source in corpus.inputs.sources]
         documents = corpus.documents
-        headers = {each.id: each.fields for each in documents if each.fields}
-        texts = {"ids": corpus.ids, "encodings": [each.encoding for each in documents], "headers": headers}
-        notes = {each.id: each.notes for each in documents if each.notes}
+        headers = {each.id: each.fields for each in of_files(documents) if each.fields}
+        encodings = [each.encoding for each in of_files(documents)] or [None] * len(documents)
+        texts = {"ids": corpus.ids, "encodings": encodings, "headers": headers}
+        notes = {each.id: each.notes for each in of_files(documents) if each.notes}
         parts |= {"texts.json": texts | {"remarks": corpus.remarks, "notes": notes}}
         notices = notices_of(
             [*(each for each in corpus.remarks if each.kind not in OF_LISTING), *remarks_on(documents)]

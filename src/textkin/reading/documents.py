@@ -39,8 +39,7 @@ class Document:
         return len(self.source) if isinstance(self.source, str) else self.source.size
 
     def raw(self) -> bytes:
-        source = self.source
-        return source.replace("\0", " ").encode(errors="replace") if isinstance(source, str) else source.read()
+        return _bytes_of(self.source) if isinstance(self.source, str) else self.source.read()
 
     def utf8(self, content: Content | None = None) -> bytes:
         """`content` is what the format's reader gave, if it has been run elsewhere."""
@@ -102,11 +101,18 @@ def remarks_on(documents: Iterable[Document]) -> list[Remark]:
     return [Remark(note.kind, str(each.id), note.detail) for each in of_files(documents) for note in each.notes]
 
 
+def _bytes_of(text: str) -> bytes:
+    return text.replace("\0", " ").encode(errors="replace")
+
+
+def _sizes(documents: Sequence[Document]) -> Iterable[int]:
+    return map(len, documents.texts) if isinstance(documents, Strings) else (each.size for each in documents)
+
+
 def batches(documents: Sequence[Document], size: int) -> list[Sequence[Document]]:
     """Runs of documents of about this many bytes."""
     found, start, held = [], 0, 0
-    sizes = map(len, documents.texts) if isinstance(documents, Strings) else (each.size for each in documents)
-    for end, own in enumerate(sizes, 1):
+    for end, own in enumerate(_sizes(documents), 1):
         held += own + 1
         if held >= size:
             found.append(documents[start:end])
@@ -118,10 +124,9 @@ def fingerprints(documents: Sequence[Document], threads: int | None) -> Array:
     """For each document, 16 bytes of the SHA-256 of its file or text."""
 
     def of_batch(batch: Sequence[Document]) -> bytes:
-        return b"".join([hashlib.sha256(each.raw()).digest()[:16] for each in batch])
+        contents = map(_bytes_of, batch.texts) if isinstance(batch, Strings) else (each.raw() for each in batch)
+        return b"".join([hashlib.sha256(each).digest()[:16] for each in contents])
 
-    are_small = sum(each.size for each in documents) < 2**15 * len(
-        documents
-    )  # then threads only get in each other's way
+    are_small = sum(_sizes(documents)) < 2**15 * len(documents)  # then threads only get in each other's way
     digests = map_blocks(of_batch, batches(documents, 2**23), "Reading", 1 if are_small else threads)
     return np.frombuffer(b"".join(digests), np.uint8).reshape(-1, 16)

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import Any
 
 import numpy as np
@@ -160,9 +160,8 @@ def table_of_rows(
                 f"{origin}, {row_word} {line}: {extent} cells under a header of {width}. "
                 "Put quotation marks around any cell that holds the separator."
             )
-    cells = np.full((len(body), width), "", object)
-    for position, (_, row, extent) in enumerate(body):
-        cells[position, :extent] = row[:extent]
+    padded = (row if extent == len(row) == width else row[:extent] + [""] * (width - extent) for _, row, extent in body)
+    cells = np.fromiter(chain.from_iterable(padded), object, len(body) * width).reshape(len(body), width)
     names = np.array([name.strip() for name in header], object)
     kept = [column for column in range(width) if names[column] or "".join(cells[:, column]).strip()]
     frame = pd.DataFrame(cells[:, kept], [line for line, _, _ in body], pd.Index(names[kept], object), object)
