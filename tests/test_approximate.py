@@ -46,6 +46,10 @@ def test_few_vectors_and_noise_are_searched_exactly(size):
     assert found.equals(tk.neighbors(noise)) and "is exact" in found.attrs["notices"][0]
 
 
+def test_many_neighbors_are_searched_exactly(vectors):
+    assert "is exact" in tk.neighbors(vectors, k=30, approximate=True).attrs["notices"][0]
+
+
 def test_passages_of_other_texts(data, monkeypatch):
     monkeypatch.setattr(approximate, "_MOST_PROBED", 1)
     space = tk.weigh(data("lovecraft"), chunk=20, lsa=12)

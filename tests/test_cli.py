@@ -181,3 +181,12 @@ def test_a_result_fits_a_narrow_terminal_and_keeps_its_numbers(cli, letters, mon
         assert set(re.findall(r"\d\.\d+", whole)) == set(re.findall(r"\d\.\d+", narrow))
     if name == "kwic":
         assert len({line.index("[") for line in narrow.splitlines()[4:]}) == 1
+
+
+def test_a_second_query_is_not_dropped(cli, letters):
+    assert "--text takes one value" in cli("neighbors", letters, "--text", "ship", "--text", "moon").err
+
+
+def test_an_id_that_gets_an_apostrophe_is_named(cli, tmp_path):
+    (tmp_path / "w.csv").write_text("id,text\n=1+1,a ship\nb,the ship\n")
+    assert "apostrophe in front: '=1+1'" in cli("neighbors", tmp_path / "w.csv", "--format", "csv").err

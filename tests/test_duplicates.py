@@ -114,7 +114,7 @@ def test_a_workbooks_cells_keep_their_kinds(tmp_path, cli):
         CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()[1:]
         == rows
     )
-    assert "1 cell got an apostrophe" in cli("duplicates", source, "--kept", "--format", "csv").err
+    assert "got an apostrophe in front: '" in cli("duplicates", source, "--kept", "--format", "csv").err
 
 
 @pytest.mark.parametrize("threshold", [0, 80, "much"])

@@ -198,3 +198,13 @@ def test_as_on_windows_a_loaded_index_holds_no_file(project, monkeypatch):
         loaded = tk.load("x.textkin")
         assert_same(loaded, fresh)
         assert (str(project / "x.textkin") in Path("/proc/self/maps").read_text()) == may_map
+
+
+def test_an_outdated_index_says_so(project):
+    tk.index("letters", "x.textkin")
+    assert not tk.neighbors("x.textkin", "wreck", k=1).attrs["notices"]
+    Path("letters/storm.txt").write_text("Rewritten.")
+    os.remove("letters/comet.txt")
+    assert "was made: comet.txt, storm.txt." in tk.neighbors("x.textkin", "wreck", k=1).attrs["notices"][0]
+    shutil.rmtree("letters")  # an index that travels alone
+    assert not tk.neighbors("x.textkin", "wreck", k=1).attrs["notices"]

@@ -384,5 +384,8 @@ def test_vectors_need_no_texts(cli, tmp_path, facts):
     found = tk.distances(tmp_path / "v.csv", vector_column="vector")
     assert found.index.tolist() == list("abc")
     np.testing.assert_allclose(found, cdist(vectors, vectors, "cosine"), atol=1e-12)
+    frame = pd.DataFrame({"id": list("abc"), **facts, "vector": vectors})
+    frame.to_json(tmp_path / "v.jsonl", orient="records", lines=True)
+    assert all(tk.distances(each, vector_column="vector").equals(found) for each in (frame, tmp_path / "v.jsonl"))
     for command in (["map"], ["tree"], ["outliers"], ["neighbors"], ["report", "-o", tmp_path / "r.html"]):
         assert cli(*command, tmp_path / "v.csv", "--vector-column", "vector").code == 0

@@ -98,3 +98,16 @@ def test_where(conditions, ids):
 def test_bad_conditions(condition, message):
     with pytest.raises(tk.TextkinError, match=message):
         tk.read(dict.fromkeys("abcd", "word"), metadata=FACTS, where=condition)
+
+
+def test_sections_keep_their_zeros_and_prices_are_found_as_written(tmp_path):
+    rows = "id,text,section,price\na,one ship,1.1,10.50\nb,two ships,1.10,3.25\nc,a ship,1.2,7.00\n"
+    (path := tmp_path / "k.csv").write_text(rows)
+    assert tk.read(path).metadata[["section", "price"]].values.tolist() == [["1.1", 10.5], ["1.10", 3.25], ["1.2", 7]]
+    for condition, id in {"section=1.10": "b", "section=1.1": "a", "price=10.50": "a", "price=7.00": "c"}.items():
+        assert tk.read(path, where=condition).ids == [id]
+
+
+def test_a_text_that_the_filter_left_out_is_not_called_a_slip(letters):
+    with pytest.raises(tk.TextkinError, match="among those that where='subject=sky' keeps"):
+        tk.neighbors(letters, "storm", metadata=letters.with_suffix(".csv"), where="subject=sky")

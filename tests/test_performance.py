@@ -63,3 +63,10 @@ def test_ratios_do_not_depend_on_how_many_trials_are_genuine():
 def test_a_few_works_never_give_certainty():
     trials = HeldOut(np.eye(2)[[0, 1, 0, 1]], np.array([0, 1, 0, 1]), np.arange(4))
     assert probabilities(np.eye(2), trials)[0, 0] == pytest.approx(5 / 6, abs=1e-3)
+
+
+def test_no_errors_give_no_certainty():
+    truth = np.repeat([0, 1], [500, 5])
+    low, _ = performance.f1_interval(truth, truth, np.arange(505), 2, 0)
+    recall = stats.beta.ppf(0.025, 5.5, 0.5)
+    assert low == pytest.approx((1 + 2 * recall / (1 + recall)) / 2, abs=0.03)

@@ -109,6 +109,7 @@ def evaluate_case(case: Case, ran: Method, folds: int | str | None = None) -> Ev
         predictions["probability"], error = confidences, calibration_error(confidences, predicted == truth)
     precision, recall, f1 = (each[0] for each in class_scores(truth, predicted, len(names)))
     used = np.union1d(truth, predicted)
+    macro_f1, (low, high) = float(f1[used].mean()), f1_interval(truth, predicted, works, len(names), case.recipe.seed)
     table = {
         "label": spelled,
         "texts": np.bincount(truth, minlength=len(names)),
@@ -126,8 +127,8 @@ def evaluate_case(case: Case, ran: Method, folds: int | str | None = None) -> Ev
         len(rows),
         float((predicted == truth).mean()),
         accuracy_interval(predicted == truth, works),
-        float(f1[used].mean()),
-        f1_interval(truth, predicted, works, len(names), case.recipe.seed),
+        macro_f1,
+        (min(low, macro_f1), max(high, macro_f1)),
         error,
         confusion_table(names, truth, predicted, "label").iloc[used, used],
         predictions[predicted != truth].reset_index(drop=True),

@@ -29,13 +29,20 @@ def accuracy_interval(is_right: Array, works: Array) -> tuple[float, float]:
 
 
 def f1_interval(truth: Array, predicted: Array, works: Array, classes: int, seed: int) -> tuple[float, float]:
-    """The middle 95% of macro F1 when whole works are drawn with replacement."""
+    """The middle 95% of macro F1 when whole works are drawn with replacement.
+
+    No draw would show an error for a label that had none, so its share of misses is drawn from Jeffreys's posterior.
+    """
     random, which = np.random.default_rng(seed), np.unique(works, return_inverse=True)[1]
+    is_flawless = np.bincount(truth, truth != predicted, classes) == 0
+    works_of_label = np.bincount(np.unique(np.column_stack([truth, which]), axis=0)[:, 0], minlength=classes)
     found = []
     for _ in range(500):
         weights = np.bincount(random.integers(which.max() + 1, size=which.max() + 1), minlength=which.max() + 1)[which]
         due, given = (np.bincount(each, weights, classes) for each in (truth, predicted))
         hits = np.bincount(truth, weights * (truth == predicted), classes)
+        missed = hits * is_flawless * random.beta(0.5, works_of_label + 0.5)
+        hits, given = hits - missed, given - missed
         found.append((2 * hits[due + given > 0] / (due + given)[due + given > 0]).mean())
     low, high = np.quantile(found, [0.025, 0.975])
     return float(low), float(high)

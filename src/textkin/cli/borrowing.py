@@ -68,12 +68,8 @@ def _printed(result: Reuse, most: int | None) -> Iterator[str | pd.DataFrame]:
 )
 def duplicates(job: Job, **options: object) -> Shown:
     """Group the texts that are copies or near copies, or contain one another."""
-    from textkin.writing.data import say_if_guarded
-
     table = job.run(tk.duplicates, **options)
     if options["kept"]:
-        if job.format in ("csv", "tsv"):
-            say_if_guarded(table)
         return Shown(table, f"{len(table):,} kept", essential=1)
     heading = f"{plural(table['group'].nunique(), 'group')}, {(~table['keep']).sum():,} to leave out"
     return Shown(table, heading, sections=[table if len(table) else "No text has a copy."])

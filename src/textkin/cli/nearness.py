@@ -42,6 +42,8 @@ def neighbors(job: Job, **options: object) -> Shown:
     table = job.run(tk.neighbors, **options)
     essential = list(table.columns).index("percentile") + 1
     footer = "The percentile is the percent of the corpus's pairs that are this close or closer."
+    if (table["percentile"] == 0).any():
+        footer += " It is 0 where none of the pairs that were measured for it is."
     if "document_text" in table:
         first = ["document", "document_text", "neighbor", "similarity", "neighbor_text"]
         cut = {name: table[name].str.replace(r"(?s)^(.{49}).{2,}", r"\1…", regex=True) for name in first[1::3]}

@@ -12,6 +12,7 @@ from textkin.core.wording import flag
 from textkin.writing.formats import FORMATS
 
 _NAMING_TEXTS = ("--unknown", "--imposters", "--impostors", "--test", "--reference")
+_QUERIES = ("--text", "--file", "--tags")
 _COMMON = ("metadata", "where", "preset", "stop_words", "mfw", "chunk", "output")
 _HEADINGS = {
     "Reading": "Reading the files",
@@ -52,6 +53,9 @@ class GroupedCommand(click.Command):
 
 def _require_one_value(words: list[str]) -> None:
     """Of several, all but one would be dropped; and the further files of a wildcard would pass for known texts."""
+    for name in _QUERIES:
+        if sum(word.partition("=")[0] == name for word in words) > 1:
+            raise TextkinError(f"{name} takes one value. For several queries, give a table or a folder as --file.")
     for name in _NAMING_TEXTS:
         places = [place for place, word in enumerate(words) if word.partition("=")[0] == name]
         files = words[places[0] + 1 : places[0] + 3] if places else []

@@ -24,6 +24,10 @@ class Unused(SettingError):
     """A setting that the run would not use."""
 
 
+class NoSuchText(TextkinError):
+    """No text has an id that was asked for."""
+
+
 class NoSuchColumn(SettingError):
     """A setting names a column that the table lacks."""
 

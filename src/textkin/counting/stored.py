@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textkin.core.arrays import Array, Matrix, narrowed
+from textkin.core.arrays import Array, Matrix, evenly, narrowed
 from textkin.core.errors import AlreadyDone, NewerFormat, TextkinError
 from textkin.core.inputs import Inputs
 from textkin.core.keywords import Unparsed
@@ -37,6 +37,7 @@ from textkin.reading.remarks import OF_LISTING, Note, Remark, notices_of
 
 SUFFIX = ".textkin"
 _COUNTING_LISTS = ("stop_words", "spelling")
+_MOST_WATCHED = 2000  # files
 _JOINING = ("metadata", "id_column")
 
 
@@ -69,6 +70,7 @@ def write_index(counts: Counts, path: str, prints: Array | None, prepared: Prepa
     if corpus is not None:
         sources = [relative_path(source, folder) for source in corpus.inputs.sources]
         documents = corpus.documents
+        parts["sizes.json"] = _sizes_of(corpus.inputs.files, folder)
         headers = {each.id: each.fields for each in of_files(documents) if each.fields}
         encodings = [each.encoding for each in of_files(documents)] or [None] * len(documents)
         texts = {"ids": corpus.ids, "encodings": encodings, "headers": headers}
@@ -88,6 +90,7 @@ def open_index(path: str, settings: Unparsed) -> Counts:
     counts = counts_in(file)
     for sentence in file.manifest.get("notices", ()):
         notice(sentence)
+    _say_if_outdated(file)
     if wants_tags(settings):
         counts = as_tags(counts)
     if settings.get("metadata") is not None:
@@ -103,6 +106,20 @@ def open_index(path: str, settings: Unparsed) -> Counts:
             f"Run {command('index')} with it."
         ) from None
     return replace(counts, inputs=counts.inputs.beside(Inputs(others=list(typed.files().values()))))
+
+
+def _sizes_of(files: Sequence[str], folder: str) -> dict[str, int]:
+    watched = evenly(np.array(files, object), _MOST_WATCHED)
+    return {relative_path(path, folder): os.path.getsize(path) for path in watched if os.path.isfile(path)}
+
+
+def _say_if_outdated(file: IndexFile) -> None:
+    """By the files' sizes, since to read them would undo the gain of an index."""
+    folder = os.path.dirname(os.path.realpath(file.path))
+    before = file.json("sizes.json") if "sizes.json" in file else {}
+    now = {name: os.path.getsize(path) for name in before if os.path.isfile(path := resolved_path(name, folder))}
+    if now and (changed := [os.path.basename(name) for name in before if now.get(name) != before[name]]):
+        notice(f"Changed or gone since the index was made: {listing(changed)}. Run {command('index')} again.")
 
 
 def counts_in(file: IndexFile) -> Counts:

@@ -19,7 +19,7 @@ from textkin.measuring.search import NOBODY, Found, best_of, ranks_of
 from textkin.nearness.nearest import Side, others_for, search
 from textkin.weighting.space import Space
 
-FEWEST_TEXTS = 20_000  # of fewer, an exact search is as fast
+FEWEST_TEXTS = 20_000  # for ten neighbors: of fewer, an exact search is as fast
 SAMPLE = 1000  # texts
 _AIM = 0.958  # on the sample that sets the effort, so that another gives 0.95
 _CLOSE = 0.85  # from here on, the effort rises by small steps
@@ -46,7 +46,7 @@ def require_approximable(space: Space) -> None:
 
 def approximate_rows(space: Space, k: int, other_texts: bool) -> Approximation | None:
     """None where an exact search is as fast."""
-    if len(space) < FEWEST_TEXTS:
+    if len(space) < FEWEST_TEXTS * max(k / 10, 1):
         return None
     texts, available = others_for(space, other_texts)
     random = np.random.default_rng(space.recipe.seed)

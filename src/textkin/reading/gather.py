@@ -301,7 +301,7 @@ def _has_texts(table: Table, reading: Reading) -> bool:
 
 
 def _is_of_numbers(table: Table, reading: Reading) -> bool:
-    if text_positions(table, reading):
+    if reading.vector_column or text_positions(table, reading):
         return False
     table = spread_vectors(table)
     return sum(numeric_columns(table)) >= max(len(table.names) - 1, 1)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from textkin.core.errors import TextkinError
+from textkin.core.errors import NoSuchText, TextkinError
 from textkin.core.keywords import Id, Ids
 from textkin.core.wording import listing, option, plural, suggestion
 from textkin.reading.files import split_suffix
@@ -36,7 +36,7 @@ def find_row(ids: pd.Index, id: Id) -> int:
     if len(rows) > 1:
         raise TextkinError(f"{id!r} could be any of {listing(ids[rows])}. Give the whole id.")
     if not rows:
-        raise TextkinError(f"There is no text {id!r}. {suggestion(id, ids)}")
+        raise NoSuchText(f"There is no text {id!r}. {suggestion(id, ids)}")
     return rows[0]
 
 

@@ -84,10 +84,17 @@ def typed(column: pd.Series, decimal_comma: bool = False) -> pd.Series:
     # 007 is a code, and a very long number would lose digits.
     plain = r"-?(0|[1-9]\d{0,14})" + (r"(,\d+)?" if decimal_comma else r"(\.\d+)?")
     filled = distinct - MISSING
-    if filled and all(re.fullmatch(plain, cell) for cell in filled) and list not in map(type, cells):
+    is_plain = filled and all(re.fullmatch(plain, cell) for cell in filled) and list not in map(type, cells)
+    if is_plain and not _are_numbered_parts(filled):
         values = pd.to_numeric(pd.Series([_with_point(cell) for cell in cells], column.index, object), errors="coerce")
         return values.astype("Int64") if (values.dropna() % 1 == 0).all() else values
     return pd.Series([None if isinstance(cell, str) and not cell else cell for cell in cells], column.index)
+
+
+def _are_numbered_parts(cells: set[str]) -> bool:
+    """As sections are, where 1.10 follows 1.9. Prices have their zeros in every cell."""
+    decimals = {found[1] for cell in cells if (found := re.search(r"[.,](\d+)", cell))}
+    return len(set(map(len, decimals))) > 1 and any(each.endswith("0") and int(each) for each in decimals)
 
 
 def _with_point(cell: object) -> object:

@@ -63,6 +63,8 @@ def _equal(values: pd.Series, wanted: str, required: bool) -> Array:
     held = [{_key(each) for each in cell} if isinstance(cell, list) else {_key(cell)} for cell in values.tolist()]
     known = set().union(*held)
     choices = [wanted] if _key(wanted) in known else [each.strip().strip("'\"") for each in wanted.split(",")]
+    if pd.api.types.is_numeric_dtype(values):  # so that 10.50 finds 10.5
+        choices = [cell_text(float(each)) if re.fullmatch(r"-?\d+\.\d+", each) else each for each in choices]
     is_of_dates = "date" in folded(values.name) or "year" in folded(values.name)
     if re.fullmatch(r"\d{4}-\d\d-\d\d", wanted) or (is_of_dates and _names_a_month(wanted)):
         days, day = _in_order(values, wanted)

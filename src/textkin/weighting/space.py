@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from textkin.core.arrays import Array, Matrix, dense, gathered, held_in, unit_rows
-from textkin.core.errors import TextkinError
+from textkin.core.errors import NoSuchText, TextkinError
 from textkin.core.keywords import FilePath, Id, Ids
 from textkin.core.method import Method
 from textkin.core.metrics import METRICS
@@ -205,6 +205,17 @@ class Space:
         return np.array(list(dict.fromkeys(rows)), np.int64)
 
     def _rows_of(self, id: Id) -> list[int]:
+        try:
+            return self._rows_among_kept(id)
+        except NoSuchText:
+            if not self.recipe.where:
+                raise
+        raise TextkinError(
+            f"There is no text {id!r} among those that {option('where', ' and '.join(self.recipe.where))} keeps. "
+            f"Check the id or loosen the condition. For its neighbors among these, give that text as {option('file')}."
+        )
+
+    def _rows_among_kept(self, id: Id) -> list[int]:
         if id in self.empty:
             raise TextkinError(f"The text {id!r} is empty, so it cannot be compared. Choose another.")
         if not self.recipe.chunk:

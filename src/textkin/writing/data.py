@@ -12,7 +12,7 @@ import pandas as pd
 from textkin.core.arrays import Array
 from textkin.core.blocks import slices
 from textkin.core.notices import notice
-from textkin.core.wording import listing, plural, printable_lines
+from textkin.core.wording import listing, printable_lines
 
 _CELLS_AT_ONCE = 2**18
 _WIDE = 100  # columns: more are too many to take one by one
@@ -22,9 +22,13 @@ _NUMBER = re.compile(r"[-+]?[\d.,]+")
 
 def write_csv(frames: Iterable[pd.DataFrame], stream: BinaryIO, separator: str = ",") -> None:
     needs_quotes = re.compile(f'[{separator}"\r\n]').search
+    guarded: dict[str, None] = {}
 
     def field(value: Any) -> str:
-        text = "" if value is None else str(_inert(value))
+        text = _cell(value)
+        if not isinstance(value, int | float) and _is_formula(text):
+            guarded[text[:20]] = None
+            text = "'" + text  # which keeps a spreadsheet from running it
         return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text
 
     def send(rows: Iterable[Iterable[str]]) -> None:
@@ -40,6 +44,11 @@ def write_csv(frames: Iterable[pd.DataFrame], stream: BinaryIO, separator: str =
                 send(zip(_fields(part.iloc[:, 0], field), numbers, strict=True))
             else:
                 send(zip(*(_fields(column, field) for _, column in part.items()), strict=True))
+    if guarded:
+        notice(
+            f"So that no spreadsheet runs them as formulas, these got an apostrophe in front: "
+            f"{listing(list(map(repr, guarded)), 3)}. To have them as they were, write .xlsx, .json or .parquet."
+        )
 
 
 def write_json(frames: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
@@ -91,28 +100,13 @@ def _as_json(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
-def say_if_guarded(frame: pd.DataFrame) -> None:
-    """For a user's own table, which they would expect back as it was."""
-    cells = (cell for _, column in frame.items() for cell in column.tolist() if isinstance(cell, str))
-    if guarded := [cell[:20] for cell in cells if _is_formula(cell)]:
-        notice(
-            f"So that no spreadsheet runs them as formulas, {plural(len(guarded), 'cell')} got an apostrophe in front: "
-            f"{listing(list(map(repr, guarded)), 3)}. To have them as they were, write .xlsx, .json or .parquet."
-        )
-
-
 def _is_formula(cell: str) -> bool:
     return bool(_FORMULA.match(cell)) and not _NUMBER.fullmatch(cell)
 
 
-def _inert(value: Any) -> Any:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    if isinstance(value, list):
-        value = ", ".join(map(str, value))
-    if not isinstance(value, str):
-        return value
-    value = value if value.isprintable() else printable_lines(value)
-    return "'" + value if _is_formula(value) else value
+def _cell(value: Any) -> str:
+    text = "" if value is None else ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+    return text if text.isprintable() else printable_lines(text)
 
 
 def _parts(frame: pd.DataFrame) -> Iterator[pd.DataFrame]:

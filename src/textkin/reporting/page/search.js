@@ -49,7 +49,7 @@ async function search() {
   const rows = corpus.hasTexts && await askAfresh("holders", patternsOf(typed).map(({ source }) => source));
   const heading = corpus.leftOut.some((each) => each.includes("opening")) ? "In the parts of the texts that this page holds" : "In the texts";
   if (rows && input.value === typed && list.children.length === 1) {
-    list.append(matches(rows, heading, { view: "read", find: typed }), !rows.length ? element("p", {}, "Words must be whole. For any ending, add *. For a phrase, put it in quotes.") : "");
+    list.append(matches(rows, heading, { view: "read", find: typed }), !rows.length ? element("p", {}, "Words must be whole. For any ending, add *.") : "");
   }
 }
 
