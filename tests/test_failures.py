@@ -116,14 +116,15 @@ def test_a_renamed_member_of_an_index_is_damage(index, cli, name):
         tk.load(index)
 
 
-def test_no_flipped_bit_in_the_directory_of_an_index_loses_a_member(index):
+def test_no_flipped_bit_in_the_directory_of_an_index_loses_a_member(monkeypatch, index):
+    monkeypatch.setattr("textkin.counting.index_file.MAY_MAP", False)
     with zipfile.ZipFile(index) as archive:
         names, directory = archive.namelist(), archive.start_dir
     for position in range(directory, index.stat().st_size):
         for bit in range(8):
             flip(index, position, bit)
             try:
-                file = IndexFile(str(index), is_mapped=False)
+                file = IndexFile(str(index))
             except tk.TextkinError as error:
                 assert "is damaged" in str(error)
             else:
