@@ -25,14 +25,13 @@ from textkin.counting.selection import is_selective, select
 from textkin.counting.stored import index_path, open_index
 from textkin.counting.tags import as_tags, count_tags, wants_tags
 from textkin.counting.wordlists import stop_words, with_lists_inside, with_spelling
-from textkin.reading.batches import BATCH_BYTES, map_texts
+from textkin.reading.batches import map_texts
 from textkin.reading.corpus import Corpus
-from textkin.reading.documents import Document, batches, remarks_on
+from textkin.reading.documents import Document, remarks_on
 from textkin.reading.ids import passage_id
 from textkin.reading.read import Readable, as_corpus, read_alike
 from textkin.reading.remarks import announce
 from textkin.reading.tags import tag_sets
-from textkin.tokenizing.tokens import words_of
 
 
 @runtime_checkable
@@ -128,12 +127,10 @@ def _shorter_than_a_passage(counts: Counts) -> list[str]:
     if corpus is None or counts.recipe.features in ("tags", "columns"):
         return []
     uncut = parents[~parents.duplicated(keep=False) & (counts.lengths > 0)]
-    documents = [corpus.documents[row] for row in corpus.listed.index.get_indexer(uncut)]
-    short = []
-    for batch in batches(documents, BATCH_BYTES):
-        words = np.diff(words_of(counts.recipe.counting, *(each.utf8() for each in batch)).word_edges)
-        short += [each.id for each, own in zip(batch, words, strict=True) if own < counts.recipe.chunk]
-    return short
+    if uncut.empty:
+        return []
+    words = corpus.take(corpus.listed.index.get_indexer(uncut)).under(counts.recipe).word_counts()
+    return uncut[words < counts.recipe.chunk].tolist()
 
 
 def corpus_of(source: Texts, settings: Unparsed, purpose: str) -> Corpus:

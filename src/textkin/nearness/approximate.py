@@ -58,10 +58,13 @@ def approximate_rows(space: Space, k: int, other_texts: bool) -> Approximation |
         rows = np.arange(len(space))
         parts = [cells.nearest(rows[part]) for part in tracked(slices(len(rows), _TEXTS_A_STEP), "Finding neighbors")]
     found = Found(*map(np.vstack, zip(*parts, strict=True)))
-    _offer_back(found, ranks_of(space.by_id))
-    truth = cells.exact(checking)
-    is_as_near = found.distances[checking] <= truth.distances[:, -1:] * (1 + 1e-9)
-    return Approximation(found, float(is_as_near.mean()))
+    _offer_back(found, cells.ranks)
+    return Approximation(found, _recall(found.distances[checking], cells.exact(checking)))
+
+
+def _recall(distances: Array, truth: Found) -> float:
+    """By distance, so that of two texts that are equally near, either will do."""
+    return float((distances <= truth.distances[:, -1:] * (1 + 1e-9)).mean())
 
 
 @contextmanager
@@ -79,7 +82,7 @@ class _Cells:
     """Faiss gets the texts in the order of their ids, so that the order of the source changes nothing."""
 
     def __init__(self, faiss: Any, space: Space, texts: Array, k: int) -> None:
-        self._space, self._texts, self._k, self._ranks = space, texts, k, ranks_of(space.by_id)
+        self._space, self._texts, self._k, self.ranks = space, texts, k, ranks_of(space.by_id)
         self._points = _points(space)
         dimensions, count = self._points.shape[1], max(len(space) // _TEXTS_A_CELL, 1)
         self._index = faiss.index_factory(dimensions, f"IVF{count},PQ{dimensions // 2}x4fs_64,RFlat")
@@ -95,7 +98,7 @@ class _Cells:
         self._cells.nprobe = 4
         while self._cells.nprobe <= _MOST_PROBED * self._cells.nlist:
             own = self.nearest(rows)
-            share = (own.distances <= truth.distances[:, -1:] * (1 + 1e-9)).mean()
+            share = _recall(own.distances, truth)
             is_close = share > _CLOSE
             if is_close and share + self._found_back(rows, own, truth) / truth.rows.size >= _AIM:
                 return True
@@ -112,12 +115,12 @@ class _Cells:
 
     def nearest(self, rows: Array) -> Found:
         measure = self._space.measure
-        places = self._index.search(self._points[self._ranks[rows]], self._asked)[1]
+        places = self._index.search(self._points[self.ranks[rows]], self._asked)[1]
         proposed = self._space.by_id[places]
         is_kept = (places >= 0) & (self._texts[proposed] != self._texts[rows, None])
         queries, others = np.nonzero(is_kept)[0], proposed[is_kept]
         distances = measure.many_pairs(measure.rows, measure.rows, rows[queries], others)
-        return best_of(queries, others, distances, self._ranks, (len(rows), self._k))
+        return best_of(queries, others, distances, self.ranks, (len(rows), self._k))
 
     def exact(self, rows: Array) -> Found:
         measure = self._space.measure
