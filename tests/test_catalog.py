@@ -97,3 +97,9 @@ def test_postings_that_disagree_are_refused(letters, always_prepared, tmp_path):
     write_parts(path, file.manifest, parts)
     with pytest.raises(tk.TextkinError, match="is damaged"):
         tk.neighbors(path, text="ship")
+
+
+def test_an_index_of_one_text_says_so(always_prepared, tmp_path):
+    tk.index({"a": "one text"}, tmp_path / "a.textkin")
+    with pytest.raises(tk.TextkinError, match="is the only text"):
+        tk.neighbors(tmp_path / "a.textkin", "a")

@@ -21,6 +21,7 @@ import textkin as tk
 from textkin.core.blocks import tracked
 from textkin.reporting import contents, sections
 from textkin.serving import uploads
+from textkin.serving.session import Session
 
 
 @pytest.fixture
@@ -376,3 +377,11 @@ def test_attribute_doubts_a_label_too(letters):
     facts = pd.read_csv(letters.with_suffix(".csv")).replace({"garden": "Anon."})
     found = tk.attribute(letters, "subject", "comet", metadata=facts)
     assert any(each.startswith("Taken as an author: Anon.") for each in found.attrs["notices"])
+
+
+def test_a_row_is_the_same_text_in_every_space():
+    texts, vectors = ["😢", "red fox", "red hen", "old fox"], [[1, 0], [1, 1], [0, 1], [2, 1]]
+    frame = pd.DataFrame({"id": list("abcd"), "text": texts, "v": vectors})
+    opened = Session(frame, {"vector_column": "v"}, "Corpus").under({})
+    assert [opened.contents.space(name).ids for name in ("meaning", "topic", "style")] == [list("bcd")] * 3
+    assert "left out of comparisons: a." in opened.notes[0]

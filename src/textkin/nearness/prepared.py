@@ -45,7 +45,7 @@ def prepared_for_search(counts: Counts) -> Prepared | None:
             require_memory((counts.matrix.nnz, 1), "", _BYTES_A_COUNT)
             with collecting():
                 space = space_of(replace(counts, notices=()), {})
-            return _prepared(counts, space, _deciding(recipe)) if can_look_up(space) else None
+            return _prepared(counts, space, _deciding(recipe)) if can_look_up(space) and len(space) > 1 else None
     return None
 
 

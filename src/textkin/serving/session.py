@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import Any
 
+import numpy as np
+
 from textkin.core import parsers
 from textkin.core.errors import TextkinError
 from textkin.core.keywords import Unparsed
@@ -15,7 +17,7 @@ from textkin.core.languages import LANGUAGES
 from textkin.core.metrics import METRICS
 from textkin.core.notices import collecting, noticed
 from textkin.core.recipe import parse_as
-from textkin.counting.count import Texts, as_counts, corpus_of
+from textkin.counting.count import Texts, as_counts, corpus_of, say_empty
 from textkin.counting.counts import Counts
 from textkin.counting.function_words import function_words
 from textkin.counting.wordlists import entries
@@ -70,6 +72,7 @@ class Session:
             counts = as_counts(source, settings)
             if "preset" in settings and counts.recipe.delta:
                 raise TextkinError(f"{counts.recipe.metric} has weights of its own. Set the preset or the metric back.")
+            counts = _with_words_only(counts)
             has_texts = counts.origin is not None
             contents = Contents(
                 counts, by_presets(counts), self.title, self.by, None, is_live=True, may_quote=has_texts
@@ -77,6 +80,14 @@ class Session:
             with_words(contents.first, contents.first.ran).finished("explore")
             of_authors = self._counts.updated({"where": settings.get("where")})
             return Opened(counts, contents, list(map(contents.shareable, noticed())), of_authors)
+
+
+def _with_words_only(counts: Counts) -> Counts:
+    """A text goes by one row in every space, and topic and style lack those that only have a vector."""
+    if counts.recipe.preset_in_force != "meaning" or not counts.terms or counts.lengths.all():
+        return counts
+    say_empty(counts.metadata.index[counts.lengths == 0])
+    return counts.take(np.flatnonzero(counts.lengths))
 
 
 def _settings(typed: Mapping[str, str]) -> dict[str, Any]:
