@@ -18,7 +18,7 @@ from conftest import ROOT
 from scipy.spatial.distance import cdist
 
 import textkin as tk
-from textkin.counting import embed
+from textkin.counting import counts
 from textkin.embedding import embedder as embedders
 from textkin.embedding import hub
 from textkin.embedding.passages import passages_of
@@ -113,12 +113,23 @@ def test_the_pair_that_adds_most_is_the_shared_letter(model):
 
 
 def test_books_go_by_their_words_and_say_so(model, monkeypatch):
-    monkeypatch.setattr(embed, "MANY_WORDS", 1000)
+    monkeypatch.setattr(counts, "MANY_WORDS", 1000)
     assert tk.weigh(BOOKS, model=model).recipe.embed == "passages"
-    monkeypatch.setattr(embed, "LONG_TEXT", 200)
+    monkeypatch.setattr(counts, "LONG_TEXT", 200)
     found = tk.neighbors(BOOKS, model=model)
     assert found.attrs["recipe"]["embed"] == "words"
     assert "each distinct word once" in found.attrs["notices"][0]
+    with_emoji = tk.neighbors(BOOKS | {"tears": "😢😭"}, model=model)
+    assert with_emoji.equals(found) and with_emoji.attrs["notices"][0].endswith("comparisons: tears.")
+    with pytest.raises(tk.TextkinError, match="nothing to count"):
+        tk.neighbors(BOOKS, text="😭", model=model)
+
+
+def test_function_words_do_not_join_a_few_texts(model, data):
+    stories = [data(f"lovecraft/{name}.txt") for name in ("beast", "dagon", "temple", "tomb")]
+    table = tk.explain(stories, "beast", "dagon", model=model, embed="words")
+    assert {"the", "was", "a", "to", "of"}.isdisjoint(table["term"][:3])
+    assert table["contribution"].sum() == pytest.approx(table.attrs["similarity"])
 
 
 @pytest.mark.parametrize("unit", ["passages", "words"])

@@ -122,6 +122,19 @@ def test_the_words_tell_the_language_where_nothing_else_does():
     assert table.groupby("document")["neighbor"].agg(sorted)[["a", "x"]].tolist() == [["b", "c"], ["y"]]
 
 
+def test_short_posts_take_a_language_of_the_longer_ones():
+    english = [
+        "Docker runs on the server that is in our office",
+        "Docker for the cat",
+        "A fan for Docker",
+        "On the Docker",
+    ]
+    french = ["Docker est sur le serveur qui est dans notre bureau", "Docker pour le chat", "Un Docker et une lampe"]
+    table = tk.related(english + french, min_score=0)
+    is_french = table[["document", "neighbor"]].astype(int) >= len(english)
+    assert is_french["document"].equals(is_french["neighbor"]) and table["document"].nunique() == 7
+
+
 def page(title, head="", body=f"<time>2020</time><p>{BODY}</p>"):
     menu = "<nav><a href='/blog/about/'>About</a><a href='/blog/posts/rye/'>Rye</a></nav>"
     return f"<html lang='en'><head><title>{title} | Bakery</title>{head}</head><body>{menu}<main><h1>{title}</h1>{body}</main></body></html>"

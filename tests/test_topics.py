@@ -159,6 +159,16 @@ def test_each_language_loses_its_function_words(letters):
     assert "chat" in found.topics["words"][0]
 
 
+@pytest.mark.parametrize(
+    ("corpus", "empty_words"),
+    [("latin", "quomodo quippe quemadmodum uero mox donec tuae"), ("polish-novels", "tem mię swe swą jaką ażeby gdyż")],
+)
+def test_labels_of_inflected_languages_hold_no_particles(data, corpus, empty_words):
+    books = sorted(data(corpus).rglob("*.txt"))[::4]
+    found = tk.topics(books, 12, chunk=2000, drop_names=True)
+    assert set(empty_words.split()).isdisjoint(found.topics["words"].sum())
+
+
 def test_banking77_beside_k_means(data):
     table = pd.read_csv(data("banking77/train.csv"))
     weights = TfidfVectorizer(sublinear_tf=True, min_df=2, stop_words="english").fit_transform(table["text"])

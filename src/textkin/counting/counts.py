@@ -24,6 +24,7 @@ from textkin.counting.vectors import Vectors
 from textkin.reading.corpus import Corpus, describe
 from textkin.reading.where import matching
 
+MANY_WORDS, LONG_TEXT = 2_000_000, 750  # in all, and on average: above both, words are embedded and not passages
 _EMOJI = regex.compile(r"\p{Extended_Pictographic}|\p{Regional_Indicator}")
 
 
@@ -149,11 +150,21 @@ class Counts:
         if self.token_counts is None or self.recipe.vector_column:
             return np.zeros(len(self), bool)
         is_empty = self.lengths == 0
-        is_read_whole = self.recipe.preset_in_force == "meaning" and self.recipe.embed != "words"
+        is_read_whole = self.recipe.preset_in_force == "meaning" and self.embedded_unit == "passages"
         if is_read_whole and not self.recipe.chunk and is_empty.any() and (corpus := self.corpus):
             wordless = corpus.take(corpus.listed.index.get_indexer(self.metadata.index[is_empty]))
             is_empty[is_empty.copy()] = [not _EMOJI.search(text) for text in wordless.texts()]
         return is_empty
+
+    @property
+    def embedded_unit(self) -> str:
+        """What a model reads of these texts: passages, or words."""
+        if self.recipe.embed:
+            return self.recipe.embed
+        if self.vectors and self.vectors.embedder:
+            return self.vectors.unit
+        words = self.lengths.sum()
+        return "words" if words > max(MANY_WORDS, LONG_TEXT * np.count_nonzero(self.lengths)) else "passages"
 
     def take_columns(self, columns: Array) -> Counts:
         capitals = None if self.capitals is None else self.capitals[:, columns]

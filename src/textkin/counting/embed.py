@@ -21,7 +21,6 @@ from textkin.embedding.embedder import Embedder
 from textkin.embedding.hub import DEFAULT_MODEL, is_folder
 from textkin.reading.grid import find_name
 
-MANY_WORDS, LONG_TEXT = 2_000_000, 750  # in all, and on average: above both, words are embedded and not passages
 _WORDS_A_STEP = 40_000  # a few seconds' work, which is all that a kill can lose
 _STEPS_ON_A_CLUSTER = 16  # as one
 _COST_OF_A_TEXT = 2  # words
@@ -38,7 +37,9 @@ def with_vectors(counts: Counts) -> Counts:
             f"{'' if counts.is_table else ', or leave out ' + option('features')}."
         )
     embedder = _embedder_for(recipe, held.embedder if held else None)
-    unit = recipe.embed or (held.unit if held else _unit_for(counts))
+    unit = counts.embedded_unit
+    if unit == "words" and not recipe.embed and not held:
+        _say_why_words(counts)
     held = held if held and held.unit == unit else None
     if unit == "passages":
         return replace(counts, vectors=Vectors(text_vectors(counts, embedder, held), embedder))
@@ -62,15 +63,11 @@ def with_given_vectors(counts: Counts, name: str) -> Counts:
     )
 
 
-def _unit_for(counts: Counts) -> str:
-    words = int(counts.lengths.sum())
-    if words <= MANY_WORDS or words <= LONG_TEXT * len(counts):
-        return "passages"
+def _say_why_words(counts: Counts) -> None:
     notice(
-        f"For {words / 1e6:.1f} million words, the model reads each distinct word once, and not in its sentence. "
-        f"{option('embed', 'passages')} is surer across languages, and takes a few minutes for each million."
+        f"For {counts.lengths.sum() / 1e6:.1f} million words, the model reads each distinct word once, and not in its "
+        f"sentence. {option('embed', 'passages')} is surer across languages, and takes a few minutes for each million."
     )
-    return "words"
 
 
 def _embedder_for(recipe: Recipe, before: Embedder | None) -> Embedder:

@@ -15,7 +15,7 @@ from textkin.core.recipe import Recipe
 from textkin.core.settings import Counting, file_named_by
 from textkin.core.wording import option, suggestion
 from textkin.counting.counts import Counts
-from textkin.counting.function_words import ENGLISH_FILLERS, function_words
+from textkin.counting.function_words import fillers, function_words
 from textkin.reading.decoding import decode
 from textkin.reading.files import one_file
 from textkin.reading.grid import folded
@@ -79,10 +79,7 @@ def likely_function_words(counts: Counts, language: str = "") -> tuple[str, froz
         commonest = {counts.terms[column]: totals[column] for column in np.argsort(-totals, kind="stable")[:200]}
         lists = {code: _of_language(code, counts.recipe.counting.edition) for code in sorted(stopwordsiso.langs())}
         code = max(lists, key=lambda code: sum(commonest.get(word, 0) for word in lists[code]))
-    listed = [
-        *_of_language(str(code), counts.recipe.counting.edition),
-        *(ENGLISH_FILLERS.split() if code == "en" else ()),
-    ]
+    listed = [*_of_language(str(code), counts.recipe.counting.edition), *fillers().get(str(code), ())]
     return str(code), frozenset(
         term for terms in Lexicon(with_spelling(counts.recipe.counting)).analyze(listed) for term in terms
     )

@@ -1,6 +1,6 @@
 """New texts, placed in a space to be measured against its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -29,6 +29,8 @@ class Queries:
 
 def place(space: Space, counts: Counts) -> Queries:
     """A term that no known text has makes its query less alike, wherever the space would have kept such a term."""
+    if space.recipe.embed:  # which the known texts may have settled by their size
+        counts = replace(counts, recipe=replace(counts.recipe, embed=space.recipe.embed))
     counts, empty = counts.without_empty()
     if empty:
         notice(f"Nothing to count in {plural(len(empty), 'new text')}, left out: {listing(empty)}.")

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from textkin.core.arrays import Array
 from textkin.core.languages import LANGUAGES
 from textkin.counting.counts import Counts
 from textkin.counting.function_words import function_words
 
 _FEWEST_WORDS, _LEAST_SHARE, _LEAD = 4, 0.15, 2  # of function words, for a text to show its language
+_FEWEST_IN_A_SHORT_POST = 2
 _LEAST_SHOWN = 0.25  # of the texts: the language of fewer cannot be taken for that of the rest
 
 
@@ -59,18 +61,28 @@ def _language_folder(id: str) -> str:
 
 def _shown_by_words(counts: Counts) -> list[str]:
     """Blank for a text with too few function words, or with those of two languages."""
+    found, distinct = _function_words_in(counts)
+    is_sure = (distinct.max(axis=1) >= _FEWEST_WORDS) & (found.max(axis=1) >= _LEAST_SHARE * counts.lengths)
+    best = found.argmax(axis=1)
+    # A short post has too few to choose among all languages, but enough to choose among those of the sure posts.
+    sure_posts = np.bincount(best[is_sure], minlength=found.shape[1])
+    usual = sure_posts.argmax()
+    tie_break = sure_posts / (len(counts) + 1)
+    best = np.where(is_sure, best, np.where(sure_posts > 0, found + tie_break, 0).argmax(axis=1))
+    most, kinds = (each[np.arange(len(best)), best] for each in (found, distinct))
+    is_shown = is_sure | (is_sure.any() & (kinds >= _FEWEST_IN_A_SHORT_POST) & (most >= _LEAST_SHARE * counts.lengths))
+    is_shown &= is_shown.mean() >= _LEAST_SHOWN
+    is_shown &= (best == usual) | (most >= _LEAD * found[:, usual])
+    codes = list(function_words())
+    return [codes[own] if shown else "" for own, shown in zip(best.tolist(), is_shown.tolist(), strict=True)]
+
+
+def _function_words_in(counts: Counts) -> tuple[Array, Array]:
+    """Texts × languages: how many tokens, and how many distinct words."""
     column = {term: place for place, term in enumerate(counts.terms)}
     is_listed = np.zeros((len(column), len(function_words())), np.float32)
     for language, words in enumerate(function_words().values()):
         is_listed[[column[word] for word in words if word in column], language] = 1
     listed = np.flatnonzero(is_listed.any(axis=1))
     matrix, is_listed = counts.matrix[:, listed], is_listed[listed]
-    found, distinct = matrix @ is_listed, matrix.astype(bool) @ is_listed
-    best = found.argmax(axis=1)
-    most = found.max(axis=1)
-    is_shown = (distinct.max(axis=1) >= _FEWEST_WORDS) & (most >= _LEAST_SHARE * counts.lengths)
-    is_shown &= is_shown.mean() >= _LEAST_SHOWN
-    usual = np.bincount(best[is_shown], minlength=1).argmax()
-    is_shown &= (best == usual) | (most >= _LEAD * found[:, usual])
-    codes = list(function_words())
-    return [codes[own] if shown else "" for own, shown in zip(best.tolist(), is_shown.tolist(), strict=True)]
+    return matrix @ is_listed, matrix.astype(bool) @ is_listed

@@ -1,7 +1,7 @@
 """The encoders of the meaning preset: a model's vectors of passages or of words, and the user's own."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -24,6 +24,8 @@ from textkin.weighting.encoders import Encoder, Projection, dimension_names
 from textkin.weighting.scaling import Scaling
 
 _WORDS_A_BLOCK = 2**14
+_FEW_TEXTS = 50  # whose idf cannot show that a word is common everywhere
+_HALVED_AT = 0.01  # of all tokens: the smooth inverse frequency of Arora, Liang and Ma (2017)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,12 +89,17 @@ class WordVectorEncoder(Projection):
 
     embedder: Embedder
     whitening: Whitening
+    damps_frequent_words: bool
 
     @classmethod
-    def of(cls, inner: Encoder, vectors: Array, embedder: Embedder) -> WordVectorEncoder:
+    def of(cls, inner: Encoder, counts: Counts, columns: Array, vectors: Array, embedder: Embedder) -> Self:
         whitening = Whitening.of(vectors)
         loadings = whitening.apply(vectors)
-        return cls(inner.terms, inner.scaling, inner, loadings, np.ones(loadings.shape[1]), embedder, whitening)
+        if damps := len(counts) < _FEW_TEXTS:
+            shares = counts.matrix.sum(axis=0)[columns] / counts.lengths.sum()
+            loadings *= (_HALVED_AT / (_HALVED_AT + shares))[:, None]
+        factors = np.ones(loadings.shape[1])
+        return cls(inner.terms, inner.scaling, inner, loadings, factors, embedder, whitening, damps)
 
     def place(self, counts: Counts, weights: Matrix) -> Matrix:
         """The words that no known text has count too: they may be of another language."""
@@ -107,9 +114,10 @@ class WordVectorEncoder(Projection):
 
     def describe(self, method: Method) -> Method:
         method = self.inner.describe(method).without(dict.fromkeys(["lsa", "lsa_unscaled"], "the model has dimensions"))
+        damped = ", with the most frequent words turned down" if self.damps_frequent_words else ""
         return method.then(
             f"Each distinct word was embedded alone by {_cited(self.embedder)}. These vectors were whitened, and "
-            "summed for each text by the words' weights.",
+            f"summed for each text by the words' weights{damped}.",
             summary=f"words embedded one by one by {file_name(self.embedder.name)}",
         )
 

@@ -125,7 +125,7 @@ def _by_meaning(counts: Counts) -> Space:
         matrix = vectors.matrix.astype(np.float64)
         return Space(matrix, matrix, counts, whole.locate(counts), whole, recipe)
     words = _by_words(counts)
-    encoder = WordVectorEncoder.of(words.encoder, vectors.matrix, vectors.embedder)
+    encoder = WordVectorEncoder.of(words.encoder, counts, words.columns, vectors.matrix, vectors.embedder)
     return replace(words, matrix=encoder.project(words.weights), counts=counts, encoder=encoder, recipe=recipe)
 
 

@@ -6,7 +6,7 @@ from scipy import sparse
 from textkin.core import arrays
 from textkin.core.arrays import Array, Matrix
 from textkin.counting.counts import Counts
-from textkin.counting.function_words import function_words
+from textkin.counting.function_words import fillers, function_words
 from textkin.counting.wordlists import likely_function_words
 from textkin.weighting.encoders import GivenDistances
 from textkin.weighting.space import Space
@@ -94,4 +94,4 @@ def _function_words(counts: Counts) -> set[str]:
         }
         if covered[best := max(covered, key=covered.__getitem__)] < _A_LANGUAGE:
             return common
-        common.update(function_words()[best])
+        common.update(function_words()[best], fillers().get(best, ()))
