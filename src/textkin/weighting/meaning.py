@@ -128,6 +128,7 @@ class Whitening:
 
     mean: Array
     matrix: Array
+    offset: float  # centering gives any two of n words a cosine of −1/n, which adds up in texts; this takes it back
 
     @classmethod
     def of(cls, vectors: Array) -> Whitening:
@@ -136,12 +137,12 @@ class Whitening:
         variances, directions = np.linalg.eigh(sum(block.T @ block for block in blocks) / words)
         # Of a few words, a full whitening would leave each like no other.
         variances += max(variances.mean() * dimensions / words, 1e-12)
-        return cls(mean, directions / np.sqrt(variances) @ directions.T)
+        return cls(mean, directions / np.sqrt(variances) @ directions.T, (words * dimensions) ** -0.5)
 
     def apply(self, vectors: Array) -> Array:
         whitened = np.empty(vectors.shape)
         for part in slices(len(vectors), _WORDS_A_BLOCK):
-            whitened[part] = unit_rows((vectors[part] - self.mean) @ self.matrix)
+            whitened[part] = unit_rows((vectors[part] - self.mean) @ self.matrix) + self.offset
         return whitened
 
 
