@@ -1,5 +1,8 @@
 """Join the tallies of all batches into one matrix that does not depend on which thread counted what."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 
@@ -40,14 +43,20 @@ def merge(tallies: list[Tally], threads: int | None) -> tuple[list[str], Matrix,
         capitals[part] = tally.capitals[by_column]
         tally.columns = tally.counts = tally.capitals = columns[:0]  # or the counts would be held twice
 
-    map_blocks(place, range(len(tallies)), "Sorting terms", threads)
+    terms: list[str] = []
+    # Making the strings holds the GIL, and sorting mostly does not, so the two go side by side.
+    jobs: list[Callable[[], None]] = [
+        lambda: terms.extend(table.strings(order)),
+        *(partial(place, batch) for batch in range(len(tallies))),
+    ]
+    map_blocks(lambda job: job(), jobs, "Sorting terms", threads)
     row_ends = [tally.row_ends + start for tally, start in zip(tallies, edges, strict=False)]
     row_edges = np.concatenate([[0], *row_ends]).astype(index_type)
     shape = (len(row_edges) - 1, len(order))
     counts_matrix, capitals_matrix = (
         sparse.csr_array((values, columns, row_edges), shape=shape) for values in (counts, capitals)
     )
-    return table.strings(order), counts_matrix, capitals_matrix
+    return terms, counts_matrix, capitals_matrix
 
 
 def _sorting_order(keys: Array) -> Array:

@@ -7,6 +7,7 @@ distinct piece, which is what makes counting fast without a second copy of those
 from functools import cache
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from textkin.core.arrays import Array
 from textkin.core.jit import kernel
@@ -14,6 +15,8 @@ from textkin.tokenizing.strings import SLACK
 
 _GAP, _WORD, _MARK, _JOINER, _LEAD = range(5)
 _RUN = 64
+# Times eight bytes of 0 or 1, these leave in the top byte their sum, and one bit for each.
+_SUM_BYTES, _GATHER_BITS = np.uint64(0x0101010101010101), np.uint64(0x0102040810204080)
 _APOSTROPHE = ord("'")
 SPACES = "\0\t\n\v\f\r "
 _JOINERS = "'.,:;\"@"  # Unicode lets some of these stand inside a word or a number
@@ -43,17 +46,15 @@ def cut(data: Array, of_byte: Array, of_character: Array, mark: int) -> tuple[Ar
     kinds[0] = kinds[length + 1] = _GAP
     for i in range(length):
         kinds[i + 1] = of_byte[data[i]]
-    for run in range(0, length, _RUN):
-        leads = False
-        for i in range(np.uint64(run), np.uint64(min(run + _RUN, length))):
-            leads |= kinds[i + np.uint64(1)] == _LEAD
-        for i in range(run, min(run + _RUN, length) if leads else run):
-            if kinds[np.uint64(i + 1)] == _LEAD:
-                code = (data[i] & 31) << 6 | data[i + 1] & 63
-                if data[i] >= 0xE0:
-                    code = (code & 0x3FF) << 6 | data[i + 2] & 63
-                    kinds[i + 3] = of_character[code]
-                kinds[i + 1] = kinds[i + 2] = of_character[code]
+    flags = np.zeros(length // _RUN * _RUN + _RUN, np.uint8)
+    for i in range(length):
+        flags[i] = kinds[i + 1] == _LEAD
+    for i in _places_of(flags):
+        code = (data[i] & 31) << 6 | data[i + 1] & 63
+        if data[i] >= 0xE0:
+            code = (code & 0x3FF) << 6 | data[i + 2] & 63
+            kinds[i + 3] = of_character[code]
+        kinds[i + 1] = kinds[i + 2] = of_character[code]
 
     # The passes below have no branches to mispredict.
     states = np.empty(length + 1, np.uint8)
@@ -67,20 +68,29 @@ def cut(data: Array, of_byte: Array, of_character: Array, mark: int) -> tuple[Ar
         joins = (kinds[i] == _WORD) & ((kinds[i + 2] == _WORD) | ends_hebrew)
         joiner = np.uint8(_WORD) if joins else np.uint8(mark)
         states[i + 1] = joiner if kinds[i + 1] == _JOINER else kinds[i + 1]
-    changes = 0
     for i in range(length):
-        changes += states[i] != states[i + 1]
-    edges = np.empty(changes + 1, np.int64)
-    found = 0
+        flags[i] = (states[i] != states[i + 1]) & (states[i + 1] != _GAP)
+    starts = _places_of(flags)
     for i in range(length):
-        edges[np.uint64(found)] = i
-        found += states[i] != states[i + 1]
+        flags[i] = (states[i] != states[i + 1]) & (states[i] != _GAP)
+    return starts, _places_of(flags)
 
-    starts = np.empty(changes, np.int64)
-    ends = np.empty(changes, np.int64)
-    found = 0
-    for i in range(changes - 1):
-        starts[np.uint64(found)] = edges[i]
-        ends[np.uint64(found)] = edges[i + 1]
-        found += states[np.uint64(edges[i] + 1)] != _GAP
-    return starts[:found], ends[:found]
+
+@kernel
+def _places_of(flags: Array) -> Array:
+    """As `np.flatnonzero`, for whole runs of bytes that are 0 or 1. Each run becomes the bits of one number."""
+    eights = flags.view(np.uint64)
+    count = np.int64(0)
+    for i in range(len(eights)):
+        count += np.int64(eights[i] * _SUM_BYTES >> np.uint64(56))
+    places = np.empty(count, np.int64)
+    found = np.uint64(0)
+    for run in range(len(flags) // _RUN):
+        bits = np.uint64(0)
+        for i in range(8):
+            bits |= eights[np.uint64(8 * run + i)] * _GATHER_BITS >> np.uint64(56) << np.uint64(8 * i)
+        while bits:
+            places[found] = run * _RUN + np.int64(trailing_zeros(bits))
+            found += np.uint64(1)
+            bits &= bits - np.uint64(1)
+    return places
