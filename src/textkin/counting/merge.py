@@ -49,7 +49,7 @@ def merge(tallies: list[Tally], threads: int | None) -> tuple[list[str], Matrix,
         lambda: terms.extend(table.strings(order)),
         *(partial(place, batch) for batch in range(len(tallies))),
     ]
-    map_blocks(lambda job: job(), jobs, "Sorting terms", threads)
+    map_blocks(lambda job: job(), jobs, "Sorting terms", threads if len(tallies) > 1 else 1)
     row_ends = [tally.row_ends + start for tally, start in zip(tallies, edges, strict=False)]
     row_edges = np.concatenate([[0], *row_ends]).astype(index_type)
     shape = (len(row_edges) - 1, len(order))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 
 from textkin.core.arrays import Array, document_frequencies
 from textkin.core.errors import TextkinError
@@ -58,10 +59,13 @@ def select(counts: Counts, limits: Selecting) -> Array:
     return chosen if limits.vocabulary is None else listed[np.isin(listed, chosen)]
 
 
-def unknown_terms(new: Counts, known: Counts) -> Array:
-    """For each term of new texts, whether the known texts lack it."""
-    places = [bisect_left(known.terms, term) for term in new.terms]
-    return np.array([known.terms[at : at + 1] != [term] for at, term in zip(places, new.terms, strict=True)], bool)
+def unknown_terms(new: Counts, known: Counts, chosen: pd.Index) -> Array:
+    """For each term of new texts, whether the known texts lack it. Most are found at once, among the chosen terms."""
+    is_unknown: Array = chosen.get_indexer(pd.Index(new.terms, object)) < 0
+    for column in np.flatnonzero(is_unknown).tolist():
+        at = bisect_left(known.terms, new.terms[column])
+        is_unknown[column] = known.terms[at : at + 1] != [new.terms[column]]
+    return is_unknown
 
 
 def unknown_columns(new: Counts, is_unknown: Array, limits: Selecting) -> Array:

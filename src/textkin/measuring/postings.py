@@ -10,11 +10,11 @@ import numpy as np
 
 from textkin.core.arrays import Array
 from textkin.core.blocks import map_blocks, slices
-from textkin.core.jit import kernel, summing_kernel
+from textkin.core.jit import inlined_loop, kernel, summing_kernel
 from textkin.measuring.measure import parts
 from textkin.measuring.steps import Rows
 
-_BLOCK, _RUN = 4096, 128  # rows: a block's scores stay in the fastest cache, and a run is tested at once
+_BLOCK, _RUN = 4096, 32  # rows: a block's scores stay in the fastest cache, and a run is tested at once
 _COMMON_SHARE = 1 / 16  # of the rows: a term that more hold is faster as a full column
 _LEVELS = 255
 _LEAST_WEIGHT = 1e-20  # so that a term of no weight still counts as shared
@@ -113,47 +113,89 @@ def _keep(best: Array, score: float) -> None:
     best[place] = score
 
 
-@summing_kernel
-def _sum_block(postings: Any, terms: Array, factors: Array, reached: Array, first: int, sums: Array) -> None:
-    """The products of a query with a block of rows. `reached` keeps each term's place in its list."""
-    edges, rows, levels, slots, columns, _, _ = postings
-    for row in range(_BLOCK):
-        sums[row] = 0
+@inlined_loop
+def _admit(row: int, score: float, passed: Array, scores: Array, count: int, best: Array) -> int:
+    passed[count], scores[count] = row, score
+    _keep(best, score)
+    return count + 1
+
+
+@inlined_loop
+def _add_rare(postings: Any, terms: Array, factors: Array, reached: Array, first: int, sums: Array) -> None:
+    """The products of a query's rare terms with a block of rows. `reached` keeps each term's place in its list."""
+    edges, rows, levels = postings[0], postings[1], postings[2]
     for place in range(len(terms)):
-        term, factor = terms[place], factors[place]
-        if slots[term] >= 0:
-            column = columns[slots[term], first : first + _BLOCK]
-            for row in range(_BLOCK):
-                sums[row] += factor * np.float32(column[row])
-        at, end = reached[place], edges[term + 1]
+        at, end, factor = reached[place], edges[terms[place] + 1], factors[place]
         while at < end and np.uint32(rows[np.uint64(at)] - first) < _BLOCK:
             sums[np.uint32(rows[np.uint64(at)] - first)] += factor * np.float32(levels[np.uint64(at)])
             at += 1
         reached[place] = at
 
 
+@inlined_loop
+def _add_common(columns: Array, slots: Array, factors: Array, first: int, sums: Array) -> None:
+    for place in range(len(slots)):
+        column, factor = columns[slots[place], first : first + _BLOCK], factors[place]
+        for row in range(_BLOCK):
+            sums[row] += factor * np.float32(column[row])
+
+
+@inlined_loop
+def _take_listed(
+    listed: Array, starts: Array, ends: Array, least: np.float32, first: int, sums: Array, rows: Array, totals: Array
+) -> int:
+    """Clear the sums of the rows in these spans of the lists, and give those with at least so much."""
+    count = np.uint64(0)
+    for span in range(len(starts)):
+        for at in range(np.uint64(starts[span]), np.uint64(ends[span])):
+            row = np.uint32(listed[at] - first)
+            total, sums[row] = sums[row], 0
+            rows[count], totals[count] = first + row, total
+            count += np.uint64(total >= least)
+    return int(count)
+
+
 @summing_kernel
 def _screen(postings: Any, terms: Array, factors: Array, own: float, k: int, passed: Array, scores: Array) -> int:
     """Put one query's candidates first in `passed`, and return their number."""
-    carried, reached, sums = postings[-1], postings[0][terms], np.empty(_BLOCK, np.float32)
+    edges, listed, _, slots, columns, _, carried = postings
     error = factors.sum()
     error += (len(terms) + 8) * 2.0**-23 * (_LEVELS * error + _MOST_CARRIED * own)  # float32's own rounding
+    is_common = slots[terms] >= 0
+    common, common_factors = slots[terms][is_common], factors[is_common]
+    rare, rare_factors = terms[~is_common], factors[~is_common]
+    most_from_common = np.float32(_LEVELS * common_factors.sum())
+    before, reached, sums = edges[rare], edges[rare], np.zeros(_BLOCK, np.float32)
+    rows, totals = np.empty(_BLOCK + 1, np.int64), np.empty(_BLOCK + 1, np.float32)
     best, bar, count = np.full(k, -1e30), np.float32(-1e30), 0
     for first in range(0, len(carried), _BLOCK):
-        _sum_block(postings, terms, factors, reached, first, sums)
+        for place in range(len(rare)):
+            before[place] = reached[place]
+        _add_rare(postings, rare, rare_factors, reached, first, sums)
+        if bar > most_from_common:  # so only a row with a rare term can reach it
+            for at in range(_take_listed(listed, before, reached, bar - most_from_common, first, sums, rows, totals)):
+                row = np.uint64(rows[at])
+                score = totals[at] - own * carried[row]
+                for place in range(len(common)):
+                    score += common_factors[place] * np.float32(columns[np.uint64(common[place]), row])
+                if score >= bar:
+                    count = _admit(rows[at], score, passed, scores, count, best)
+                    bar = np.float32(best[0] - error)
+            continue
+        _add_common(columns, common, common_factors, first, sums)
         for start in range(0, _BLOCK, _RUN):
             passing = np.int32(0)
             for place in range(_RUN):
                 total = sums[np.uint64(start + place)]
                 is_above = total - own * carried[np.uint64(first + start + place)] >= bar
                 passing = np.int32(passing | np.int32(is_above & (total > 0)))
-            for row in range(start, start + _RUN * passing):
-                score = sums[row] - own * carried[first + row]
-                if score >= bar and sums[row] > 0:
-                    passed[count], scores[count] = first + row, score
-                    count += 1
-                    _keep(best, score)
+            for place in range(start, start + _RUN * passing):
+                score = sums[np.uint64(place)] - own * carried[np.uint64(first + place)]
+                if (score >= bar) & (sums[np.uint64(place)] > 0):
+                    count = _admit(first + place, score, passed, scores, count, best)
                     bar = np.float32(best[0] - error)
+        for place in range(_BLOCK):
+            sums[place] = 0
     kept = 0
     for at in range(count):
         passed[kept] = passed[at]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
+from itertools import compress
 from typing import Unpack, cast
 
 import numpy as np
@@ -194,7 +195,7 @@ def _new_texts(space: Space, text: str | Iterable[str] | None, tags: Iterable[st
         raise TextkinError(f"A table of numbers cannot be searched by text. Name a row with {option('to')}.")
     else:  # a typed query has no title to skip
         new = counted_alike({"query": text} if isinstance(text, str) else text, rules.without(["skip_lines"]))
-    unknown = [term for term, is_new in zip(new.terms, unknown_terms(new, space.counts), strict=True) if is_new]
+    unknown = list(compress(new.terms, unknown_terms(new, space.counts, space.encoder.term_index)))
     if unknown and space.recipe.preset != "meaning":
         noun = "term" if tags is None else "tag"
         notice(f"In none of the texts: {plural(len(unknown), noun)} that you asked for ({listing(unknown)}).")

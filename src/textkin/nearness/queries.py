@@ -40,7 +40,7 @@ def place(space: Space, counts: Counts) -> Queries:
     shared = counts.matrix if counts.is_table else gathered(counts.matrix, known)
     if (lengths := counts.token_counts) is not None and space.recipe.preset != "meaning":
         is_compared = np.diff(shared.indptr) > 0
-        unknown = unknown_terms(counts, space.counts)
+        unknown = unknown_terms(counts, space.counts, encoder.term_index)
         if len(foreign := counts.metadata.index[counts.matrix @ unknown > lengths / 2]):
             notice(f"The corpus lacks most of the terms of {plural(len(foreign), 'new text')}: {listing(foreign)}.")
         if space.recipe.features == "tags" and _has_room(space):
