@@ -187,6 +187,17 @@ def test_a_second_query_is_not_dropped(cli, letters):
     assert "--text takes one value" in cli("neighbors", letters, "--text", "ship", "--text", "moon").err
 
 
+@pytest.mark.parametrize("size", [3, 30])
+def test_ids_that_got_an_apostrophe_read_back_as_they_were(tmp_path, size):
+    ids = ["@ann", "=1+1", "'-quoted-'", *(f"-{n}a" for n in range(size - 3))]
+    texts = {id: f"one two w{n} w{n // 2}" for n, id in enumerate(ids)}
+    tk.write(tk.distances(texts), tmp_path / "d.csv")
+    assert "'@ann" in (tmp_path / "d.csv").read_text()
+    assert tk.neighbors(tmp_path / "d.csv", k=1)["document"].tolist() == ids
+    tk.write(tk.neighbors(texts, k=1), tmp_path / "facts.csv")
+    assert tk.read(texts, metadata=tmp_path / "facts.csv").metadata.notna().all(axis=None)
+
+
 def test_an_id_that_gets_an_apostrophe_is_named(cli, tmp_path):
     (tmp_path / "w.csv").write_text("id,text\n=1+1,a ship\nb,the ship\n")
     assert "apostrophe in front: '=1+1'" in cli("neighbors", tmp_path / "w.csv", "--format", "csv").err

@@ -200,6 +200,21 @@ def test_as_on_windows_a_loaded_index_holds_no_file(project, monkeypatch):
         assert (str(project / "x.textkin") in Path("/proc/self/maps").read_text()) == may_map
 
 
+def test_an_index_sees_an_edit_of_the_same_size_and_a_new_file_but_not_a_copy(project):
+    def said():
+        return " ".join(tk.load("a.textkin").notices)
+
+    tk.index("letters", "a.textkin")
+    storm = project / "letters" / "storm.txt"
+    storm.write_bytes(storm.read_bytes())
+    (project / "letters" / "result.csv").write_text("a,b")
+    assert said() == ""
+    storm.write_bytes(storm.read_bytes().swapcase())
+    assert "Changed or gone since the index was made: storm.txt." in said() and "added" not in said()
+    (project / "letters" / "new.txt").write_text("A new letter")
+    assert "have since been added to letters" in said()
+
+
 def test_an_outdated_index_says_so(project):
     tk.index("letters", "x.textkin")
     assert not tk.neighbors("x.textkin", "wreck", k=1).attrs["notices"]

@@ -400,3 +400,10 @@ def test_vectors_need_no_texts(cli, tmp_path, facts):
     assert all(tk.distances(each, vector_column="vector").equals(found) for each in (frame, tmp_path / "v.jsonl"))
     for command in (["map"], ["tree"], ["outliers"], ["neighbors"], ["report", "-o", tmp_path / "r.html"]):
         assert cli(*command, tmp_path / "v.csv", "--vector-column", "vector").code == 0
+
+
+def test_an_index_of_words_says_that_it_has_no_vectors(model, letters, tmp_path):
+    for settings, is_said in (({}, True), ({"model": model}, False)):
+        tk.index(letters, tmp_path / "a.textkin", **settings)
+        notices = tk.neighbors(tmp_path / "a.textkin", "storm", model=model).attrs["notices"]
+        assert any("holds no vectors" in each for each in notices) == is_said

@@ -379,3 +379,10 @@ def test_a_move_keeps_the_words_that_it_shares_with_its_old_place():
     a, b = (f"{prose(1, 60)} {' '.join(parts)} {prose(2, 60)}" for parts in ([one, two, three], [three, one, two]))
     runs = tk.reuse({"a": a, "b": b}).aligned(1)
     assert runs["text"][runs["kind"] == "moved"].sum().strip() == three
+
+
+def test_two_quotations_side_by_side_keep_their_own_ends(data):
+    table = tk.reuse([data(f"federalist/papers/{number}.txt") for number in (33, 44)]).table
+    powers, supremacy = (" ".join(text.split()) for text in table["text"])
+    assert "NECESSARY and PROPER" in powers and "SUPREME LAW" not in powers
+    assert supremacy.startswith("Constitution and the laws") and supremacy.endswith('notwithstanding."')

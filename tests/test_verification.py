@@ -41,6 +41,13 @@ def test_a_stranger_gets_no_yes_however_few_the_imposters(authors, method):
     assert table["caution"].str.contains(f"only {len(authors) - 1} imposter").all()
 
 
+def test_the_chart_shows_that_a_stranger_can_lead_too(federalist):
+    found = tk.verify(federalist, "author", "madison", "disputed", where="author!=joint")
+    points = pd.DataFrame(tk.chart(found).spec["hconcat"][0]["layer"][2]["data"]["values"])
+    leads = points.groupby("kind")["lead"].median()
+    assert leads["by an imposter"] < 0 < min(leads["by madison"], leads["as by a stranger"])
+
+
 def test_a_ratio_is_bounded_by_its_trials():
     table = tk.verify(KNOWN, "author", "C", QUESTIONED)
     assert table["log10_lr"][0] == pytest.approx(np.log10(24 + 10))

@@ -118,7 +118,7 @@ def _fit(words: Words, window: Array, here: int, there: int, box: Array, may_mov
     """
     a, b = words.keys[window[0] : window[1]], words.keys[window[2] : window[3]]
     partners, supports = _paired(a, b, words.bits)
-    gains, strictness, leeway = np.empty((2, max(len(a), len(b))), np.float32), 1.0, 1.0
+    gains, strictness, leeway = np.empty(max(len(a), len(b)), np.float32), 1.0, 1.0
     box[:4] = window
     if may_move and partners[here - window[0]] != _UNPAIRED:
         there = window[2] + partners[here - window[0]]
@@ -126,18 +126,17 @@ def _fit(words: Words, window: Array, here: int, there: int, box: Array, may_mov
         for i, j in enumerate(partners):
             here = window[0] + i if j == there - window[2] else here
     for _ in range(3):  # a word counts only while its partner is inside too
+        # One side after the other: if both moved at once, each could reach for what the other has just let go.
         for side, keys in enumerate((a, b)):
             for i, key in enumerate(keys):
-                gains[side, i] = -strictness * (0.15 + 0.4 * min(words.bits[key] / 12, 1.0))
-        for i, j in enumerate(partners):
-            gain = (0.8 + min(words.bits[a[i]] / 14, 1.0)) * min(0.4 + 0.6 * supports[i] / _FULL_SUPPORT, 1.0)
-            if j != _UNPAIRED and box[2] <= window[2] + j < box[3]:
-                gains[0, i] = gain
-            if j != _UNPAIRED and box[0] <= window[0] + i < box[1]:
-                gains[1, j] = gain
-        for side, middle in enumerate((here, there)):
-            start, end, breaks = window[2 * side], window[2 * side + 1], words.breaks
-            before, after = gains[side, : middle - start], gains[side, middle + 1 - start : end - start]
+                gains[i] = -strictness * (0.15 + 0.4 * min(words.bits[key] / 12, 1.0))
+            for i, j in enumerate(partners):
+                own, partner = (j, window[0] + i) if side else (i, window[2] + j)
+                if j != _UNPAIRED and box[2 - 2 * side] <= partner < box[3 - 2 * side]:
+                    firmness = min(0.4 + 0.6 * supports[i] / _FULL_SUPPORT, 1.0)
+                    gains[own] = (0.8 + min(words.bits[a[i]] / 14, 1.0)) * firmness
+            start, middle, end, breaks = window[2 * side], there if side else here, window[2 * side + 1], words.breaks
+            before, after = gains[: middle - start], gains[middle + 1 - start : end - start]
             box[2 * side] = middle - _farthest(before[::-1], breaks[start : middle + 1][::-1], leeway)
             box[2 * side + 1] = middle + 1 + _farthest(after[::1], breaks[middle + 1 : end + 1][::1], leeway)
         share = _share_paired(window, box, partners)

@@ -6,6 +6,7 @@ import pandas as pd
 from textkin.authorship.verification.evaluate import VerificationEvaluation
 from textkin.authorship.verification.evidence import DECISIVE
 from textkin.charts.theme import (
+    COLORS,
     FAINT,
     FIRST,
     INK,
@@ -52,9 +53,10 @@ def verification_chart(table: pd.DataFrame) -> Spec:
         notes = ["A yes lies right of both gray bands, and a no left of both. Anything else is undecided."]
     if table.attrs.get("held_out") and rows["relative_distance"].notna().all():
         panels.insert(0, _among_the_known(rows, table.attrs["held_out"], table["candidate"].iloc[0]))
-        notes.insert(
-            0, "Each known text, or a piece as long as the questioned one, was held out and measured in the same way."
-        )
+        how = "Each known text, or a piece as long as the questioned one, was held out and measured in the same way."
+        if "stranger" in table.attrs["held_out"]:
+            how += " To stand for a stranger's, an imposter's text was held out with all of its author's."
+        notes.insert(0, how)
     if len(table) > len(rows):
         notes.append(f"The first {len(rows)} of {len(table):,} texts.")
     return titled({"hconcat": panels}, f"Did {table['candidate'].iloc[0]} write it?", *notes)
@@ -72,12 +74,14 @@ def _draws(table: pd.DataFrame) -> Spec:
     return {"width": 220, "height": 18 * len(table) + 10, "layer": [band, points]}
 
 
-def _among_the_known(questioned: pd.DataFrame, held_out: list[tuple[bool, float, float]], candidate: str) -> Spec:
-    kinds = ["by the imposters", f"by {candidate}", "questioned"]
-    known = pd.DataFrame(held_out, columns=["is_own", "lead", "relative_distance"])
-    rows = pd.concat(
-        [known.assign(kind=np.take(kinds, known["is_own"].astype(int)), id=""), questioned.assign(kind=kinds[2])]
-    )
+def _among_the_known(questioned: pd.DataFrame, held_out: dict[str, list[list[float]]], candidate: str) -> Spec:
+    names = {"stranger": "as by a stranger", "imposter": "by an imposter", "own": f"by {candidate}"}
+    kinds = [*names.values(), "questioned"]
+    known = [
+        pd.DataFrame(points, columns=["lead", "relative_distance"]).assign(kind=names[kind], id="")
+        for kind, points in held_out.items()
+    ]
+    rows = pd.concat([*known, questioned.assign(kind="questioned")])
     x = number("lead", "nearer to an imposter ← lead → nearer to the candidate")
     y = number(
         "relative_distance",
@@ -85,12 +89,14 @@ def _among_the_known(questioned: pd.DataFrame, held_out: list[tuple[bool, float,
         scale={"type": "log", "nice": False, "padding": 12},
     )
     colors, legend = (
-        palette(kinds, [SOFT_INK, FIRST, SECOND]),
+        palette(kinds, [COLORS[2], SOFT_INK, FIRST, SECOND]),
         {"orient": "bottom", "values": [printable(kind) for kind in rows["kind"].unique()]},
     )
     looks = {
         "color": category("kind", scale=colors, legend=legend),
-        "shape": category("kind", scale=colors | {"range": ["cross", "circle", "diamond"]}, legend=legend),
+        "shape": category(
+            "kind", scale=colors | {"range": ["triangle-up", "cross", "circle", "diamond"]}, legend=legend
+        ),
         "size": {"condition": {"test": "datum.id === ''", "value": 35}, "value": 130},
     }
     layers: list[Spec] = [

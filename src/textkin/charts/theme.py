@@ -11,8 +11,9 @@ from textkin.core.wording import printable
 
 Spec = dict[str, Any]
 
-# Okabe and Ito's colors, which stay apart for color-blind readers. Shapes multiply them.
-COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#6B6B6B")
+# Okabe and Ito's colors, which stay apart for color-blind readers, with their orange moved toward yellow and away
+# from their vermilion. Shapes multiply them.
+COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E0B800", "#56B4E9", "#6B6B6B")
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left")
 FIRST, SECOND, FAINT, INK, SOFT_INK = COLORS[0], COLORS[1], "#C4C4C4", "#222222", "#5C5C5C"
 # What the report swaps in on a dark page.

@@ -4,7 +4,7 @@ import shutil
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from textkin.reading.files import Source
 
@@ -46,9 +46,14 @@ class Job:
     @property
     def width(self) -> int | None:
         """Of the terminal, if the result goes to one."""
-        return shutil.get_terminal_size().columns if sys.stdout.isatty() and not self.output else None
+        return None if self.output else width_of(sys.stdout)
 
     def run[Returned](self, function: Callable[..., Returned], **options: object) -> Returned:
         """Call the library with the options that were typed, so that its defaults stand for the rest."""
         typed = {name: value for name, value in options.items() if value not in (None, ())}
         return function(self.sources, **{**self.settings, **typed})
+
+
+def width_of(stream: IO[str] | IO[bytes]) -> int | None:
+    """None unless it is a terminal."""
+    return shutil.get_terminal_size().columns if stream.isatty() else None

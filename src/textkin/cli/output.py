@@ -2,13 +2,12 @@
 
 import errno
 import os
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, BinaryIO
 
-from textkin.cli.job import Shown
+from textkin.cli.job import Shown, width_of
 from textkin.core.atomic import check_target, replacing
 from textkin.core.errors import TextkinError
 from textkin.core.wording import printable, printable_lines, suggestion
@@ -74,8 +73,7 @@ def _send(stream: BinaryIO, shown: Shown, ran: Method, format: str, is_file: boo
         text = shown.data if is_file else printable_lines(shown.data.removesuffix("\n") + "\n")
         stream.write(text.encode(errors="replace"))
     elif format == "table":
-        width = shutil.get_terminal_size().columns if stream.isatty() else None
-        stream.writelines(f"{line}\n".encode(errors="replace") for line in _lines(shown, ran, width))
+        stream.writelines(f"{line}\n".encode(errors="replace") for line in _lines(shown, ran, width_of(stream)))
     elif format == "json" and shown.as_json is not None:
         write_document(shown.as_json, stream)
     else:

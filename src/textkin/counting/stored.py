@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textkin.core.arrays import Array, Matrix, evenly, narrowed
+from textkin.core.arrays import Array, Matrix, narrowed
 from textkin.core.errors import AlreadyDone, NewerFormat, TextkinError
 from textkin.core.inputs import Inputs
 from textkin.core.keywords import Unparsed
@@ -22,6 +22,7 @@ from textkin.core.settings import LOCAL
 from textkin.core.wording import command, listing, option
 from textkin.counting.counts import Counts, Prepared
 from textkin.counting.index_file import IndexFile, write_parts
+from textkin.counting.snapshot import say_if_outdated, snapshot_of
 from textkin.counting.tags import as_tags, wants_tags
 from textkin.counting.vectors import Vectors
 from textkin.counting.wordlists import with_lists_inside
@@ -37,7 +38,6 @@ from textkin.reading.remarks import OF_LISTING, Note, Remark, notices_of
 
 SUFFIX = ".textkin"
 _COUNTING_LISTS = ("stop_words", "spelling")
-_MOST_WATCHED = 2000  # files
 _JOINING = ("metadata", "id_column")
 
 
@@ -70,7 +70,7 @@ def write_index(counts: Counts, path: str, prints: Array | None, prepared: Prepa
     if corpus is not None:
         sources = [relative_path(source, folder) for source in corpus.inputs.sources]
         documents = corpus.documents
-        parts["sizes.json"] = _sizes_of(corpus.inputs.files, folder)
+        parts["snapshot.json"] = snapshot_of(corpus.inputs, folder)
         headers = {each.id: each.fields for each in of_files(documents) if each.fields}
         encodings = [each.encoding for each in of_files(documents)] or [None] * len(documents)
         texts = {"ids": corpus.ids, "encodings": encodings, "headers": headers}
@@ -90,7 +90,8 @@ def open_index(path: str, settings: Unparsed) -> Counts:
     counts = counts_in(file)
     for sentence in file.manifest.get("notices", ()):
         notice(sentence)
-    _say_if_outdated(file)
+    if "snapshot.json" in file:
+        say_if_outdated(file.json("snapshot.json"), os.path.dirname(os.path.realpath(file.path)))
     if wants_tags(settings):
         counts = as_tags(counts)
     if settings.get("metadata") is not None:
@@ -105,21 +106,12 @@ def open_index(path: str, settings: Unparsed) -> Counts:
             f"{option(error.name)} would need recounting, and {file.path} was counted without this setting. "
             f"Run {command('index')} with it."
         ) from None
+    if counts.recipe.preset_in_force == "meaning" and counts.vectors is None and not counts.recipe.vector_column:
+        notice(
+            f"The index holds no vectors, so every text is read and embedded now. To keep them in it, run "
+            f"{command('index')} with {option('preset', 'meaning')}."
+        )
     return replace(counts, inputs=counts.inputs.beside(Inputs(others=list(typed.files().values()))))
-
-
-def _sizes_of(files: Sequence[str], folder: str) -> dict[str, int]:
-    watched = evenly(np.array(files, object), _MOST_WATCHED)
-    return {relative_path(path, folder): os.path.getsize(path) for path in watched if os.path.isfile(path)}
-
-
-def _say_if_outdated(file: IndexFile) -> None:
-    """By the files' sizes, since to read them would undo the gain of an index."""
-    folder = os.path.dirname(os.path.realpath(file.path))
-    before = file.json("sizes.json") if "sizes.json" in file else {}
-    now = {name: os.path.getsize(path) for name in before if os.path.isfile(path := resolved_path(name, folder))}
-    if now and (changed := [os.path.basename(name) for name in before if now.get(name) != before[name]]):
-        notice(f"Changed or gone since the index was made: {listing(changed)}. Run {command('index')} again.")
 
 
 def counts_in(file: IndexFile) -> Counts:

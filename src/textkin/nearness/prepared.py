@@ -30,7 +30,7 @@ from textkin.nearness.catalog import Catalog, can_look_up
 from textkin.weighting.encoders import Encoder
 from textkin.weighting.scaling import Scaling
 from textkin.weighting.space import Space
-from textkin.weighting.weigh import space_of, without_replaced_preset
+from textkin.weighting.weigh import kept_space, space_of, without_replaced_preset
 
 FEWEST_COUNTS = 2**20  # fewer are weighed in a moment
 _BYTES_A_COUNT = 36  # while they are weighed
@@ -82,15 +82,15 @@ def space_to_search(source: Texts, settings: Unparsed) -> Space:
         return space_of(source, settings, takes_distances=True)
     if not (prepared := counts.prepared) or not _is_true_of(prepared, counts):
         return space_of(counts, {}, takes_distances=True)
-    if counts.cache.get("unweighed", (None,))[0] != (columns := counts.metadata.columns.tolist()):
+
+    def opened() -> Space:
         with collecting():
             carry(counts.notices)
             for sentence in prepared.facts["notices"]:
                 notice(sentence)
-            counts.cache["unweighed"] = columns, _unweighed(counts, prepared)
-    space: Space = counts.cache["unweighed"][1]
-    carry(space.notices)
-    return space
+            return _unweighed(counts, prepared)
+
+    return kept_space(counts, "unweighed", opened)
 
 
 def _is_true_of(prepared: Prepared, counts: Counts) -> bool:

@@ -1,5 +1,6 @@
 """`weigh`: Counts become a Space."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Unpack
 
@@ -55,15 +56,22 @@ def space_of(source: Texts, settings: Unparsed, takes_distances: bool = False) -
     if isinstance(source, Space):
         carry(source.notices)
         space = _reweighed(source, settings) if settings else source
-    elif isinstance(source, Counts) and not settings:  # kept, so that the second query of a loaded index is fast
-        if source.cache.get("columns") != (columns := source.metadata.columns.tolist()):
-            source.cache.update(space=_new_space(source, {}), columns=columns)
-        space = source.cache["space"]
-        carry(space.notices)
+    elif isinstance(source, Counts) and not settings:
+        space = kept_space(source, "space", lambda: _new_space(source, {}))
     else:
         space = _new_space(source, settings)
     if isinstance(space.encoder, GivenDistances) and not takes_distances:
         raise TextkinError(NEEDS_FEATURES)
+    return space
+
+
+def kept_space(counts: Counts, name: str, make: Callable[[], Space]) -> Space:
+    """Made once, so that the second query of a loaded index is fast; and again if the user has added metadata."""
+    columns = counts.metadata.columns.tolist()
+    if name not in counts.cache or counts.cache[name][0] != columns:
+        counts.cache[name] = columns, make()
+    space: Space = counts.cache[name][1]
+    carry(space.notices)
     return space
 
 

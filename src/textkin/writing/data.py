@@ -11,13 +11,12 @@ import pandas as pd
 
 from textkin.core.arrays import Array
 from textkin.core.blocks import slices
+from textkin.core.formulas import GUARD, is_formula
 from textkin.core.notices import notice
 from textkin.core.wording import listing, printable_lines
 
 _CELLS_AT_ONCE = 2**18
 _WIDE = 100  # columns: more are too many to take one by one
-_FORMULA = re.compile(r"\s*[=+\-@].|[\t\r]", re.DOTALL)
-_NUMBER = re.compile(r"[-+]?[\d.,]+")
 
 
 def write_csv(frames: Iterable[pd.DataFrame], stream: BinaryIO, separator: str = ",") -> None:
@@ -26,9 +25,9 @@ def write_csv(frames: Iterable[pd.DataFrame], stream: BinaryIO, separator: str =
 
     def field(value: Any) -> str:
         text = _cell(value)
-        if not isinstance(value, int | float) and _is_formula(text):
+        if not isinstance(value, int | float) and is_formula(text):
             guarded[text[:20]] = None
-            text = "'" + text  # which keeps a spreadsheet from running it
+            text = GUARD + text
         return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text
 
     def send(rows: Iterable[Iterable[str]]) -> None:
@@ -98,10 +97,6 @@ def _as_json(value: Any) -> Any:
         names = list(map(str, value.columns))
         return [dict(zip(names, row, strict=True)) for row in plain_rows(value)]
     return value.tolist() if hasattr(value, "tolist") else str(value)
-
-
-def _is_formula(cell: str) -> bool:
-    return bool(_FORMULA.match(cell)) and not _NUMBER.fullmatch(cell)
 
 
 def _cell(value: Any) -> str:

@@ -16,11 +16,11 @@ from textkin.authorship.verification.evidence import NO, UNDECIDED, YES
 from textkin.authorship.verification.findings import FEW_IMPOSTERS, findings, nearness
 from textkin.authorship.verification.general_imposters import Draws, general_imposters
 from textkin.authorship.verification.imposters import names_of_known, with_imposters, without_copies, without_foreigners
-from textkin.authorship.verification.trials import held_out_works
+from textkin.authorship.verification.trials import Fold
 from textkin.authorship.verification.verify_problems import verify_problems
 from textkin.authorship.verification.weighing import Weighing, style_of
 from textkin.core import parsers
-from textkin.core.arrays import evenly
+from textkin.core.arrays import Array, evenly
 from textkin.core.door import door, unused
 from textkin.core.errors import TextkinError
 from textkin.core.keywords import Keywords
@@ -182,16 +182,24 @@ def _with_draws(table: pd.DataFrame, draws: Draws) -> pd.DataFrame:
     return table
 
 
-def _held_out(weighing: Weighing, candidate: int, case: Case) -> list[tuple[bool, float, float]]:
-    """For the chart: known texts, as long as most questioned ones, with whether each is the candidate's."""
+def _held_out(weighing: Weighing, candidate: int, case: Case) -> dict[str, list[list[float]]]:
+    """For the chart: the lead and distance of known texts, as long as most questioned ones, by whose they are.
+
+    Beside their author's other works, the imposters' texts are easy to tell. So they are also tried as a stranger's.
+    """
     length = max(weighing.lineup.by_length(case.questioned), key=lambda found: len(found[1]))[0]
     known = weighing.known[length]
-    points = [np.zeros((0, 3))]
-    for measures, works, is_candidate in held_out_works(known):
-        if is_candidate[candidate]:
-            of_candidate = measures.at(np.arange(len(works)), np.full(len(works), candidate))
-            points.append(np.column_stack([known.authors[works] == candidate, *nearness(of_candidate).values()]))
-    every = np.vstack(points)
-    every = every[np.isfinite(every).all(axis=1)]
-    shown = np.vstack([evenly(every[every[:, 0] == side], _CHARTED) for side in (0, 1)])
-    return [(bool(is_own), lead, distance) for is_own, lead, distance in shown.round(4).tolist()]
+
+    def placed(folds: list[Fold]) -> tuple[Array, Array]:
+        rows = [np.zeros((0, 3))]
+        for measures, works, is_candidate in folds:
+            if is_candidate[candidate]:
+                of_candidate = measures.at(np.arange(len(works)), np.full(len(works), candidate))
+                rows.append(np.column_stack([known.authors[works] == candidate, *nearness(of_candidate).values()]))
+        every = np.vstack(rows)
+        every = every[np.isfinite(every).all(axis=1)]
+        return every[:, 1:].round(4), every[:, 0] == 1
+
+    (points, is_own), (strangers, _) = map(placed, weighing.tried[length])
+    kinds = {"stranger": strangers, "imposter": points[~is_own], "own": points[is_own]}
+    return {kind: evenly(own, _CHARTED).tolist() for kind, own in kinds.items() if len(own)}

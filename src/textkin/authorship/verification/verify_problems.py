@@ -39,7 +39,7 @@ def verify_problems(
     evidence, method = docket.weighed()
     names = [problem.name for problem in docket.problems]
     table = findings(names, [SOLE_CANDIDATE] * len(names), evidence, [[]] * len(names))
-    return labelled(table, ran.then(*method, summary="likelihood ratios of style"), held_out=[], has_draws=False)
+    return labelled(table, ran.then(*method, summary="likelihood ratios of style"), held_out={}, has_draws=False)
 
 
 def docket_of(asked: Corpus, references: list[Corpus], source: Corpus) -> tuple[Docket, Method]:

@@ -17,7 +17,7 @@ from textkin.authorship.verification.evidence import Evidence
 from textkin.authorship.verification.lineup import MOST_WORKS, Lineup
 from textkin.authorship.verification.passages import Material, StyleMaterial, WeightedMaterial
 from textkin.authorship.verification.ratios import Calibration
-from textkin.authorship.verification.trials import trials_of
+from textkin.authorship.verification.trials import HeldOut, held_out, trials_of
 from textkin.core.arrays import Array
 from textkin.core.notices import notice, silenced
 from textkin.weighting.weigh import fit
@@ -55,6 +55,7 @@ class Weighing:
         self.candidates, authors = np.unique(labels[kept], return_inverse=True)
         self.lineup = Lineup(_material(case, train), [works[place] for place in kept], authors)
         self.known: dict[int, Known] = {}  # by length
+        self.tried: dict[int, HeldOut] = {}
         self.calibrations: dict[int, Calibration] = {}
 
     def evidence(self, rows: Array) -> Evidence:
@@ -62,7 +63,8 @@ class Weighing:
         for length, own in self.lineup.by_length(rows):
             known = self.known[length] = self.lineup.known(length)
             # Texts with no label may share an author, so they cannot be tried as each other's strangers.
-            self.calibrations[length] = Calibration(None if self._case.unnamed else trials_of(known))
+            tried = self.tried[length] = held_out(known, has_strangers=not self._case.unnamed)
+            self.calibrations[length] = Calibration(None if self._case.unnamed else trials_of(known, tried))
             measures = self.lineup.measures(Comparison(known), length, rows[own])
             imposters = np.maximum(measures.imposters - max(self._case.unnamed - 1, 0), 1)
             parts.append(Evidence.of(replace(measures, imposters=imposters), self.calibrations[length]))

@@ -12,6 +12,7 @@ from typing import Literal
 import pandas as pd
 
 from textkin.core.errors import TextkinError
+from textkin.core.formulas import may_hold_guards, unguarded
 from textkin.core.settings import Reading
 from textkin.reading.decoding import decode_file
 from textkin.reading.files import LARGEST_FILE, File
@@ -33,6 +34,7 @@ def read_delimited(file: File, reading: Reading) -> Table:
 def _table(file: File, reading: Reading) -> tuple[Table, tuple[Note, ...]]:
     decoded = decode_file(file, reading)
     stream, notes = io.TextIOWrapper(io.BytesIO(decoded.utf8), "utf-8", newline=""), decoded.notes
+    is_guarded = may_hold_guards(decoded.utf8)
     del decoded
     csv.field_size_limit(LARGEST_FILE)
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', stream.readline(20)):
@@ -44,10 +46,13 @@ def _table(file: File, reading: Reading) -> tuple[Table, tuple[Note, ...]]:
     if is_literal := separator == "\t" and _has_literal_quotes(stream):
         notes += (Note("quotation marks", "each line is taken as a row, with its quotation marks as part of the text"),)
     stream.seek(0)
-    rows = islice(_rows(stream, separator, file.path, is_literal), skipped, None)
+    rows: Iterator[tuple[int, list[str]]] = islice(_rows(stream, separator, file.path, is_literal), skipped, None)
+    if is_guarded:
+        rows = ((line, list(map(unguarded, row))) for line, row in rows)
+    is_plain = separator != ";" and not reading.id_column and not is_guarded
     with stream:  # closing it frees the file's bytes before the table is built
         numbered = list(islice(rows, _SAMPLE))
-        if reading.features == "columns" and len(numbered) == _SAMPLE and separator != ";" and not reading.id_column:
+        if reading.features == "columns" and len(numbered) == _SAMPLE and is_plain:
             content = stream.buffer.getvalue()
             if table := _of_plain_numbers(content, separator, table_of_rows(numbered, file.path)):
                 return table, notes
