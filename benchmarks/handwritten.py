@@ -22,11 +22,11 @@ from sklearn.preprocessing import normalize
 
 import textkin as tk
 from textkin.charts.layout import force_layout
+from textkin.core import panels as own_panels
 from textkin.core.blocks import serial_blas, slices, usable_cores
 from textkin.core.eigen import singular_vectors
 from textkin.core.jit import summing_kernel
 from textkin.exploring import tsne as own_tsne
-from textkin.measuring import panels as own_panels
 from textkin.measuring.measure import parts
 from textkin.measuring.search import nearest
 from textkin.measuring.tiles import HEIGHT

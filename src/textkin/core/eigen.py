@@ -10,6 +10,7 @@ from scipy import sparse
 
 from textkin.core.arrays import Array, Matrix, mapped
 from textkin.core.blocks import map_blocks, serial_blas, slices
+from textkin.core.panels import NARROW, WIDE, times_block
 
 EXACT_UP_TO = 1500  # rows or columns, whichever are fewer
 
@@ -21,7 +22,7 @@ def leading(
 
     Stops when a fifth more work moves no eigenvalue by more than `tolerance` of itself.
     """
-    width, random = 8 if count <= 32 else 16, np.random.default_rng(seed)
+    width, random = NARROW if count <= 32 else WIDE, np.random.default_rng(seed)
     most = min(10 * count + 400, size) // width * width
     basis, projected = np.empty((most, size), dtype), np.zeros((most, most))
     block = _orthonormal(random.normal(size=(width, size)).astype(dtype), basis[:0], random)
@@ -110,12 +111,12 @@ def _times_own_transpose(matrix: Matrix) -> Array:
 
 def _gram_operator(matrix: Matrix, center: bool, threads: int | None) -> Callable[[Array], Array]:
     single = mapped(matrix, lambda values: values.astype(np.float32))  # ample for finding the subspace
-    transposed = single.T.tocsr() if sparse.issparse(single) else single.T
+    sides = (single.T.tocsr(), single.tocsr()) if sparse.issparse(single) else (single.T, single)
     # Each thread takes a run of rows, of about equal work.
-    halves = [[side[part] for part in _even_parts(side)] for side in (transposed, single)]
+    halves = [[side[part] for part in _even_parts(side)] for side in sides]
 
     def apply(block: Array) -> Array:
-        image = np.ascontiguousarray(block - block.mean(axis=0) if center else block)
+        image = np.ascontiguousarray(block - block.mean(axis=0) if center else block, np.float32)
         for parts in halves:
             image = np.vstack(map_blocks(partial(_times, image), parts, "", threads))
         return image - image.mean(axis=0) if center else image
@@ -124,7 +125,11 @@ def _gram_operator(matrix: Matrix, center: bool, threads: int | None) -> Callabl
 
 
 def _times(block: Array, part: Matrix) -> Array:
-    return part @ block
+    if not sparse.issparse(part):
+        return part @ block
+    product = np.empty((part.shape[0], block.shape[1]), np.float32)
+    times_block((part.indptr, part.indices, part.data), block, product)
+    return product
 
 
 def _even_parts(matrix: Matrix) -> list[slice]:

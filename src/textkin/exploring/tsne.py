@@ -9,11 +9,12 @@ import numpy as np
 from scipy import sparse
 
 from textkin.core.arrays import Array, Matrix
-from textkin.core.blocks import slices, tracked, usable_cores
+from textkin.core.blocks import tracked, usable_cores
 from textkin.core.jit import summing_kernel
 
 STEPS, EARLY_STEPS, EXAGGERATION = 600, 200, 12
-_ROWS_A_BLOCK = 512
+_ROWS_A_SHARE, _MOST_SHARES = 512, 16  # of the work. They do not depend on the threads, so neither does the map
+_TILE = 1024  # points, which stay in the fastest cache
 
 
 def affinities(found: Array, distances: Array, perplexity: float) -> Matrix:
@@ -35,22 +36,22 @@ def affinities(found: Array, distances: Array, perplexity: float) -> Matrix:
 def embed(graph: Matrix, start: Array, threads: int | None) -> Array:
     points = np.ascontiguousarray(start.T * (1e-4 / start[:, 0].std()), np.float32)
     edges = graph.indptr.astype(np.int64), graph.indices.astype(np.uint32), graph.data.astype(np.float32)
-    forces = np.empty((5, len(start)), np.float32)
+    shares = np.empty((min(-(-len(start) // _ROWS_A_SHARE), _MOST_SHARES), 4, len(start)), np.float32)
     # A text that many others pull on takes shorter steps, or it would be flung off the map.
     rates = (1 / graph.sum(axis=1)).astype(np.float32)
     velocity, gains = np.zeros_like(points), np.ones_like(points)
-    blocks = slices(len(start), _ROWS_A_BLOCK)
     exaggeration = np.clip(len(start) / 100, 1, EXAGGERATION).item()  # a small corpus would be pulled into one point
     x, y = points
 
-    def measure(rows: slice) -> None:
-        _forces(x, y, edges, rows.start, rows.stop, forces)
+    def measure(share: int) -> float:
+        return _forces(x, y, edges, share, len(shares), shares[share])
 
     with ThreadPoolExecutor(threads or usable_cores()) as pool:
         for step in tracked(range(STEPS), "Running t-SNE"):
-            list(pool.map(measure, blocks))
+            total = sum(pool.map(measure, range(len(shares))))
+            forces = shares.sum(axis=0)
             is_early = step < EARLY_STEPS
-            gradient = forces[:2] - forces[2:4] / (forces[4].sum() * (exaggeration if is_early else 1))
+            gradient = forces[:2] - forces[2:] / (total * (exaggeration if is_early else 1))
             gains = np.where(velocity * gradient < 0, gains + 0.2, gains * 0.8).clip(0.01)
             velocity = (0.5 if is_early else 0.8) * velocity - rates * gains * gradient
             points += velocity - points.mean(axis=1, keepdims=True)
@@ -58,20 +59,35 @@ def embed(graph: Matrix, start: Array, threads: int | None) -> Array:
 
 
 @summing_kernel
-def _forces(x: Array, y: Array, edges: tuple[Array, Array, Array], first: int, last: int, out: Array) -> None:
-    """For each row: its neighbors' pull, everyone's push, and its part of the sum that scales the push."""
+def _forces(x: Array, y: Array, edges: tuple[Array, Array, Array], first: int, step: int, out: Array) -> float:
+    """For every so many rows: their neighbors' pull, and the push between them and each later row, on both.
+
+    Returns their part of the sum that scales the push.
+    """
     starts, others, weights = edges
-    one = np.float32(1)
-    for i in range(first, last):
-        pull_x = pull_y = push_x = push_y = total = np.float32(0)
-        own_x, own_y = x[i], y[i]
+    out[:] = 0
+    pushes_x, pushes_y, one, total = out[2], out[3], np.float32(1), 0.0
+    for i in range(first, len(x), step):
+        pull_x = pull_y = np.float32(0)
         for edge in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
-            dx, dy = own_x - x[others[edge]], own_y - y[others[edge]]
+            dx, dy = x[i] - x[others[edge]], y[i] - y[others[edge]]
             strength = weights[edge] / (one + dx * dx + dy * dy)
             pull_x, pull_y = pull_x + strength * dx, pull_y + strength * dy
-        for j in range(len(x)):
-            dx, dy = own_x - x[j], own_y - y[j]
-            nearness = one / (one + dx * dx + dy * dy)
-            total += nearness
-            push_x, push_y = push_x + nearness * nearness * dx, push_y + nearness * nearness * dy
-        out[0, i], out[1, i], out[2, i], out[3, i], out[4, i] = pull_x, pull_y, push_x, push_y, total - one
+        out[0, i], out[1, i] = pull_x, pull_y
+    for tile in range(0, len(x), _TILE):
+        end = min(tile + _TILE, len(x))
+        for i in range(first, end, step):
+            push_x = push_y = near = np.float32(0)
+            own_x, own_y = x[i], y[i]
+            for j in range(np.uint64(max(i + 1, tile)), np.uint64(end)):
+                dx, dy = own_x - x[j], own_y - y[j]
+                nearness = one / (one + dx * dx + dy * dy)
+                near += nearness
+                strength = nearness * nearness
+                push_x, push_y = push_x + strength * dx, push_y + strength * dy
+                pushes_x[j] -= strength * dx
+                pushes_y[j] -= strength * dy
+            pushes_x[i] += push_x
+            pushes_y[i] += push_y
+            total += 2 * float(near)
+    return total

@@ -11,12 +11,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from textkin.core import arrays
+from textkin.core import arrays, panels
 from textkin.core.arrays import Array, Matrix
 from textkin.core.blocks import map_blocks, serial_blas, slices
 from textkin.core.jit import kernel as compiled
 from textkin.core.metrics import Kernel
-from textkin.measuring import panels
 from textkin.measuring.kernels import loops, settle
 from textkin.measuring.measure import Measure, parts
 from textkin.measuring.steps import Rows

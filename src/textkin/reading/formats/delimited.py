@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import dropwhile, islice
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from textkin.core.errors import TextkinError
@@ -93,7 +94,8 @@ def _of_plain_numbers(content: bytes, separator: str, start: Table) -> Table | N
     except ValueError:
         return None
     kinds = [dtype.kind in "if" or position in as_text for position, dtype in enumerate(cells.dtypes)]
-    if cells.shape != (content.rstrip().count(b"\n") + 2 - line, len(is_numeric)) or not all(kinds):
+    line_ends = np.count_nonzero(np.frombuffer(content.rstrip(), np.uint8) == ord("\n"))
+    if cells.shape != (line_ends + 2 - line, len(is_numeric)) or not all(kinds):
         return None
     cells = cells.copy()  # which joins its columns into a few blocks, so that later steps need not visit each
     return replace(start, cells=cells.set_axis(start.cells.columns, axis=1).set_axis(cells.index + line))
