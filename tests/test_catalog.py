@@ -103,3 +103,10 @@ def test_an_index_of_one_text_says_so(always_prepared, tmp_path):
     tk.index({"a": "one text"}, tmp_path / "a.textkin")
     with pytest.raises(tk.TextkinError, match="is the only text"):
         tk.neighbors(tmp_path / "a.textkin", "a")
+
+
+@pytest.mark.parametrize("asked", [{"text": "zzzq"}, {"file": {"a": "zzzq", "b": "qqqz"}}])
+def test_a_query_that_nothing_fits(letters, always_prepared, tmp_path, asked):
+    tk.index(letters, tmp_path / "a.textkin")
+    found, truth = (tk.neighbors(each, min_similarity=0.2, **asked) for each in (tmp_path / "a.textkin", letters))
+    assert found.equals(truth) and found["neighbor"].isna().all()

@@ -198,6 +198,18 @@ def test_ids_that_got_an_apostrophe_read_back_as_they_were(tmp_path, size):
     assert tk.read(texts, metadata=tmp_path / "facts.csv").metadata.notna().all(axis=None)
 
 
+@pytest.mark.parametrize("ids", [["+4420", "+4421", "+4422"], ["-12", "-13", "-14"], ["=x", "'=x", "''=x"]])
+def test_distances_between_odd_ids_read_back(tmp_path, ids):
+    tk.write(tk.distances(dict(zip(ids, ["one two", "two three", "one four"], strict=True))), tmp_path / "d.csv")
+    found = tk.neighbors(tmp_path / "d.csv", k=1)
+    assert found["document"].tolist() == ids
+    assert any("was dropped" in each for each in found.attrs["notices"]) == ("=x" in ids)
+
+
+def test_an_id_that_looks_like_a_flag_gets_a_hint(cli, letters):
+    assert "put -- before it" in cli("explain", letters, "-12a", "storm").err
+
+
 def test_an_id_that_gets_an_apostrophe_is_named(cli, tmp_path):
     (tmp_path / "w.csv").write_text("id,text\n=1+1,a ship\nb,the ship\n")
     assert "apostrophe in front: '=1+1'" in cli("neighbors", tmp_path / "w.csv", "--format", "csv").err

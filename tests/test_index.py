@@ -207,12 +207,15 @@ def test_an_index_sees_an_edit_of_the_same_size_and_a_new_file_but_not_a_copy(pr
     tk.index("letters", "a.textkin")
     storm = project / "letters" / "storm.txt"
     storm.write_bytes(storm.read_bytes())
-    (project / "letters" / "result.csv").write_text("a,b")
+    tk.write(tk.neighbors("letters"), "letters/result.csv")
+    Path("letters/README.txt").write_text("About these letters")
     assert said() == ""
     storm.write_bytes(storm.read_bytes().swapcase())
-    assert "Changed or gone since the index was made: storm.txt." in said() and "added" not in said()
-    (project / "letters" / "new.txt").write_text("A new letter")
-    assert "have since been added to letters" in said()
+    assert "Changed or gone since the index was made: storm.txt." in said() and "Added" not in said()
+    Path("letters/later").mkdir()
+    for name in ("later/new.txt", "other.md"):
+        Path("letters", name).write_text("A new letter")
+    assert "not in it: later/new.txt, other.md." in said()
 
 
 def test_an_outdated_index_says_so(project):
@@ -222,4 +225,4 @@ def test_an_outdated_index_says_so(project):
     os.remove("letters/comet.txt")
     assert "was made: comet.txt, storm.txt." in tk.neighbors("x.textkin", "wreck", k=1).attrs["notices"][0]
     shutil.rmtree("letters")  # an index that travels alone
-    assert not tk.neighbors("x.textkin", "wreck", k=1).attrs["notices"]
+    assert "may be out of date" in tk.neighbors("x.textkin", "wreck", k=1).attrs["notices"][0]

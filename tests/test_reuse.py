@@ -386,3 +386,21 @@ def test_two_quotations_side_by_side_keep_their_own_ends(data):
     powers, supremacy = (" ".join(text.split()) for text in table["text"])
     assert "NECESSARY and PROPER" in powers and "SUPREME LAW" not in powers
     assert supremacy.startswith("Constitution and the laws") and supremacy.endswith('notwithstanding."')
+
+
+@pytest.mark.parametrize(("starts", "gap"), [((1100, 1190, 1280), 40), ((2500, 2500), 10), ((700, 700), 40)])
+def test_exact_quotations_close_together_are_no_rewriting(data, starts, gap):
+    source, filler = (data(name).read_text().split() for name in ("federalist/papers/10.txt", "lovecraft/kadath.txt"))
+    words = filler[:300]
+    for number, start in enumerate(starts):
+        words += source[start : start + 40] + filler[300 + 50 * number :][:gap]
+    found = tk.reuse([" ".join(source), " ".join(words + filler[600:900])])
+    assert len(found.table) == len(starts) and found.table["same"].min() > 0.9
+    assert found.table[["words", "other_words"]].isin(range(38, 46)).all(axis=None)
+
+
+def test_what_is_put_into_a_copy_counts_neither_in_its_words_nor_in_its_likeness():
+    first, second = prose("first", 60), prose("second", 60)
+    found = tk.reuse([f"{first} {second}", f"{first} {prose('put in', 40)} {second}"])
+    assert found.table["same"].item() == pytest.approx(240 / 280, abs=0.02)
+    assert found.pairs[["words", "same"]].values.tolist() == [[120, 1]]

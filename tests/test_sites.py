@@ -135,6 +135,15 @@ def test_short_posts_take_a_language_of_the_longer_ones():
     assert is_french["document"].equals(is_french["neighbor"]) and table["document"].nunique() == 7
 
 
+def test_a_language_may_have_short_posts_alone():
+    english = ["Knee pain after a ride", "The chain broke on a ride", "A chain for my bike", "The pain in the knee"]
+    french = ["J'ai fait du pain de seigle avec un levain", "Le levain et le pain"]
+    table = tk.related(english + french, min_score=0)
+    is_french = table[["document", "neighbor"]].astype(int) >= len(english)
+    assert is_french["document"].equals(is_french["neighbor"]) and table["document"].nunique() == 6
+    assert "the" not in table["words"].sum()
+
+
 def page(title, head="", body=f"<time>2020</time><p>{BODY}</p>"):
     menu = "<nav><a href='/blog/about/'>About</a><a href='/blog/posts/rye/'>Rye</a></nav>"
     return f"<html lang='en'><head><title>{title} | Bakery</title>{head}</head><body>{menu}<main><h1>{title}</h1>{body}</main></body></html>"

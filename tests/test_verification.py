@@ -41,11 +41,11 @@ def test_a_stranger_gets_no_yes_however_few_the_imposters(authors, method):
     assert table["caution"].str.contains(f"only {len(authors) - 1} imposter").all()
 
 
-def test_the_chart_shows_that_a_stranger_can_lead_too(federalist):
+def test_the_chart_says_that_a_stranger_can_lead_too(federalist):
     found = tk.verify(federalist, "author", "madison", "disputed", where="author!=joint")
-    points = pd.DataFrame(tk.chart(found).spec["hconcat"][0]["layer"][2]["data"]["values"])
-    leads = points.groupby("kind")["lead"].median()
-    assert leads["by an imposter"] < 0 < min(leads["by madison"], leads["as by a stranger"])
+    leads = {kind: np.array(points)[:, 0] for kind, points in found.attrs["held_out"].items()}
+    assert leads["imposter"].max() < 0 < min(leads["own"].min(), np.median(leads["stranger"]))
+    assert f"can lead too: {(leads['stranger'] > 0).mean():.0%} of" in str(tk.chart(found).spec["title"])
 
 
 def test_a_ratio_is_bounded_by_its_trials():

@@ -20,6 +20,7 @@ _WIDEST = 4 * _REACH
 _SETTLED = 20  # words; an end that moves less is not moved again
 _WORTH_GROWING = 45  # bits of evidence at a glance
 _NEAR, _FULL_SUPPORT = 4, 3  # words; and points
+_PHRASE = 8  # further words in a row that are the same
 _BUCKETS, _MOST_MATCHES = 1024, 32
 _UNPAIRED = -1
 _AT_A_SENTENCE, _AT_A_CLAUSE = 3.0, 0.6  # what an end gains there
@@ -117,7 +118,7 @@ def _fit(words: Words, window: Array, here: int, there: int, box: Array, may_mov
     Returns them. One may move to the other's partner, since a seed may lie in the verse that is like the one quoted.
     """
     a, b = words.keys[window[0] : window[1]], words.keys[window[2] : window[3]]
-    partners, supports = _paired(a, b, words.bits)
+    partners, supports = _paired(a, b, words.bits, there - window[2] - (here - window[0]))
     gains, strictness, leeway = np.empty(max(len(a), len(b)), np.float32), 1.0, 1.0
     box[:4] = window
     if may_move and partners[here - window[0]] != _UNPAIRED:
@@ -193,8 +194,11 @@ def _evidence(words: Words, window: Array, box: Array, partners: Array, supports
 
 
 @kernel
-def _paired(a: Array, b: Array, bits: Array) -> tuple[Array, Array]:
-    """For each word of `a` its partner in `b`, and its support: how far the words around the two agree."""
+def _paired(a: Array, b: Array, bits: Array, offset: int) -> tuple[Array, Array]:
+    """For each word of `a` its partner in `b`, and its support: how far the words around the two agree.
+
+    Of a phrase that one text has twice, the copy at this offset gets the partners, and the other gets none.
+    """
     matches, stride = _matches(a, b), len(b) + 2 * _NEAR
     content_near = np.zeros((len(a) + 2 * _NEAR) * stride, np.uint8)
     for match in matches:
@@ -202,7 +206,7 @@ def _paired(a: Array, b: Array, bits: Array) -> tuple[Array, Array]:
         for row in range(i, i + 2 * _NEAR + 1 if bits[a[i]] >= CONTENT_BITS else i):
             for column in range(2 * _NEAR + 1):
                 content_near[np.uint64(row * stride + j + column)] += 1
-    kept = 0
+    kept, is_in_a_phrase = 0, np.zeros((2, max(len(a), len(b))), np.bool_)
     for match in matches:
         i, j = match >> 16, match & 0xFFFF
         is_content = bits[a[i]] >= CONTENT_BITS
@@ -210,12 +214,17 @@ def _paired(a: Array, b: Array, bits: Array) -> tuple[Array, Array]:
         for shift in range(max(-3, -i, -j), min(4, len(a) - i, len(b) - j)):
             support += (a[i + shift] == b[j + shift]) * ((shift != 0) + (abs(shift) == 1))
         if support >= 2 or is_content:
-            matches[kept] = -(support + _run_through(a, b, i, j)) << 40 | support << 32 | match
+            run = _run_through(a, b, i, j)
+            if run >= _PHRASE:
+                is_in_a_phrase[0, i] = is_in_a_phrase[1, j] = True
+                run += _PHRASE * (j - i == offset)
+            matches[kept] = -(support + run) << 41 | (run >= _PHRASE) << 40 | support << 32 | match
             kept += 1
     partners, supports, is_taken = np.full(len(a), _UNPAIRED), np.zeros(len(a), np.int64), np.zeros(len(b), np.bool_)
     for match in np.sort(matches[:kept]):
         i, j = match >> 16 & 0xFFFF, match & 0xFFFF
-        if partners[i] == _UNPAIRED and not is_taken[j]:
+        is_second_best = (is_in_a_phrase[0, i] or is_in_a_phrase[1, j]) and not match >> 40 & 1
+        if partners[i] == _UNPAIRED and not is_taken[j] and not is_second_best:
             partners[i], supports[i], is_taken[j] = j, match >> 32 & 0xFF, True
     return partners, supports
 

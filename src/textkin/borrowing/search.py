@@ -8,6 +8,7 @@ from textkin.borrowing.alignment import agreements
 from textkin.borrowing.concordance import Words
 from textkin.borrowing.growth import EVIDENCE, grown
 from textkin.borrowing.joining import echoes, joined
+from textkin.borrowing.parting import is_loose, quotations_in
 from textkin.borrowing.seeds import Seeds, seeds_of, starting_points
 from textkin.core.arrays import Array
 from textkin.core.recipe import Recipe
@@ -71,5 +72,9 @@ def _in_texts(search: _Search, texts: slice) -> Found:
     stretches = grown(words, starting_points(search.seeds, words.edges, texts), WEAK * search.least_bits)
     boxes = joined(stretches, pairs_of(stretches))
     counts, spans = agreements(words, search.terms, boxes)
+    loose = np.flatnonzero(is_loose(boxes, counts.sum(axis=1)))
+    if parted := {row: own for row in loose.tolist() if len(own := quotations_in(words, boxes[row])) > 1}:
+        boxes = np.vstack([parted.get(row, box) for row, box in enumerate(boxes)])
+        counts, spans = agreements(words, search.terms, boxes)
     found = Found(boxes[:, :4], boxes[:, EVIDENCE] < search.least_bits, counts, spans)
     return found.take(np.flatnonzero(~echoes(boxes, pairs_of(boxes), counts.sum(axis=1))))

@@ -12,13 +12,13 @@ def pairs_table(found: Found, edges: Array, shelf: Shelf) -> tuple[pd.DataFrame,
     """A row for each pair, and the same as the edges of a network. The gaps within a passage do not count."""
     texts = texts_of(found.boxes, edges)
     keys, pair_of_passage, passages = np.unique(texts @ [len(edges), 1], return_inverse=True, return_counts=True)
-    texts, (owners, starts, _) = np.column_stack(np.divmod(keys, len(edges))), found.spans.T
+    texts, (owners, starts, ends) = np.column_stack(np.divmod(keys, len(edges))), found.spans.T
     is_others = (found.boxes[owners, 2] <= starts) & (starts < found.boxes[owners, 3])
     words = _covered(found.spans[:, 1:], 2 * pair_of_passage[owners] + is_others, 2 * len(keys)).reshape(-1, 2)
     order = np.lexsort((keys, -words.min(axis=1)))
-    lengths = np.diff(found.boxes)[:, 0::2].sum(axis=1)
-    sums = [np.bincount(pair_of_passage, counts) for counts in (*found.agreements.T, lengths)]
-    same = 2 * np.column_stack(sums[:3]) / sums[3][:, None]
+    agreeing = 2 * np.column_stack([np.bincount(pair_of_passage, counts) for counts in found.agreements.T])
+    lengths = np.bincount(pair_of_passage[owners], ends - starts, len(keys))
+    same = agreeing / np.maximum(lengths, agreeing.sum(axis=1))[:, None]  # a word in a gap may agree by chance
     texts, words, passages, same = texts[order], words[order], passages[order], same[order]
     shares = words / np.diff(edges)[texts]
     table = pd.DataFrame(
@@ -33,8 +33,8 @@ def pairs_table(found: Found, edges: Array, shelf: Shelf) -> tuple[pd.DataFrame,
             **dict(zip(("same", "near", "moved"), same.T, strict=True)),
         }
     )
-    ends = {"Source": shelf.labels[texts.ravel()], "Target": shelf.labels[texts[:, ::-1].ravel()]}
-    return table.infer_objects(), pd.DataFrame({**ends, "Weight": shares.ravel(), "Type": "directed"}).infer_objects()
+    nodes = {"Source": shelf.labels[texts.ravel()], "Target": shelf.labels[texts[:, ::-1].ravel()]}
+    return table.infer_objects(), pd.DataFrame({**nodes, "Weight": shares.ravel(), "Type": "directed"}).infer_objects()
 
 
 def _covered(spans: Array, pairs: Array, count: int) -> Array:

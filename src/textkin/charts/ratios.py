@@ -5,8 +5,8 @@ import pandas as pd
 
 from textkin.authorship.verification.evaluate import VerificationEvaluation
 from textkin.authorship.verification.evidence import DECISIVE
+from textkin.charts.layout import place_labels
 from textkin.charts.theme import (
-    COLORS,
     FAINT,
     FIRST,
     INK,
@@ -24,7 +24,8 @@ from textkin.core.wording import printable
 
 _MOST_TEXTS, _MOST_LABELS = 100, 15
 _POINT = {"type": "point", "filled": True, "size": 80, "opacity": 1, "color": SECOND}
-_RATIO = "log10 of the likelihood ratio"
+_RATIO = "log10 of the likelihood ratio (1 is 10 to 1)"
+_SIZE = 420, 340  # of the panel of known texts
 
 
 def _undecided(field: str) -> Spec:
@@ -53,13 +54,20 @@ def verification_chart(table: pd.DataFrame) -> Spec:
         notes = ["A yes lies right of both gray bands, and a no left of both. Anything else is undecided."]
     if table.attrs.get("held_out") and rows["relative_distance"].notna().all():
         panels.insert(0, _among_the_known(rows, table.attrs["held_out"], table["candidate"].iloc[0]))
-        how = "Each known text, or a piece as long as the questioned one, was held out and measured in the same way."
-        if "stranger" in table.attrs["held_out"]:
-            how += " To stand for a stranger's, an imposter's text was held out with all of its author's."
-        notes.insert(0, how)
+        notes[:0] = _on_the_known(table.attrs["held_out"])
     if len(table) > len(rows):
         notes.append(f"The first {len(rows)} of {len(table):,} texts.")
     return titled({"hconcat": panels}, f"Did {table['candidate'].iloc[0]} write it?", *notes)
+
+
+def _on_the_known(held_out: dict[str, list[list[float]]]) -> list[str]:
+    notes = ["Each known text, or a piece as long as the questioned one, was held out and measured in the same way."]
+    warning = "A stranger, who is not among the imposters, can lead too"
+    if "stranger" not in held_out:
+        return [*notes, f"{warning}. The ratio allows for that."]
+    leading = np.mean([lead > 0 for lead, _ in held_out["stranger"]])
+    tried = f"{leading:.0%} of the imposters' texts did once their author was left out"
+    return [*notes, f"{warning}: {tried}. The ratio allows for that."]
 
 
 def _draws(table: pd.DataFrame) -> Spec:
@@ -75,28 +83,35 @@ def _draws(table: pd.DataFrame) -> Spec:
 
 
 def _among_the_known(questioned: pd.DataFrame, held_out: dict[str, list[list[float]]], candidate: str) -> Spec:
-    names = {"stranger": "as by a stranger", "imposter": "by an imposter", "own": f"by {candidate}"}
+    names = {"imposter": "by an imposter", "own": f"by {candidate}"}
     kinds = [*names.values(), "questioned"]
     known = [
         pd.DataFrame(points, columns=["lead", "relative_distance"]).assign(kind=names[kind], id="")
         for kind, points in held_out.items()
+        if kind in names
     ]
     rows = pd.concat([*known, questioned.assign(kind="questioned")])
-    x = number("lead", "nearer to an imposter ← lead → nearer to the candidate")
+    places = np.column_stack([rows["lead"], np.log(rows["relative_distance"].clip(1e-3))])
+    low, high = np.minimum(places.min(axis=0), 0), np.maximum(places.max(axis=0), 0)
+    margin = np.maximum(0.06 * (high - low), 0.01)
+    low, high = low - margin, high + margin
+    x = number(
+        "lead",
+        "nearer to an imposter ← lead → nearer to the candidate",
+        scale={"domain": [low[0], high[0]], "nice": False},
+    )
     y = number(
         "relative_distance",
         "distance from the candidate's works (1 is their own)",
-        scale={"type": "log", "nice": False, "padding": 12},
+        scale={"type": "log", "domain": np.exp([low[1], high[1]]).tolist(), "nice": False, "clamp": True},
     )
     colors, legend = (
-        palette(kinds, [COLORS[2], SOFT_INK, FIRST, SECOND]),
+        palette(kinds, [SOFT_INK, FIRST, SECOND]),
         {"orient": "bottom", "values": [printable(kind) for kind in rows["kind"].unique()]},
     )
     looks = {
         "color": category("kind", scale=colors, legend=legend),
-        "shape": category(
-            "kind", scale=colors | {"range": ["triangle-up", "cross", "circle", "diamond"]}, legend=legend
-        ),
+        "shape": category("kind", scale=colors | {"range": ["cross", "circle", "diamond"]}, legend=legend),
         "size": {"condition": {"test": "datum.id === ''", "value": 35}, "value": 130},
     }
     layers: list[Spec] = [
@@ -109,9 +124,13 @@ def _among_the_known(questioned: pd.DataFrame, held_out: dict[str, list[list[flo
         },
     ]
     if len(questioned) <= _MOST_LABELS:
-        mark = {"type": "text", "align": "left", "dx": 8, "color": INK}
-        layers.append({"data": data(questioned), "mark": mark, "encoding": {"x": x, "y": y, "text": {"field": "id"}}})
-    return {"width": 420, "height": 340, "layer": layers}
+        across, up = ((places[-len(questioned) :] - low) / (high - low) * _SIZE).T
+        ids = questioned["id"].tolist()
+        placed = place_labels(ids, np.column_stack([across, _SIZE[1] - up]), _SIZE, radius=6, first=0)
+        labels = data(questioned.reset_index(drop=True).join(placed, how="inner"))
+        mark = {"type": "text", "baseline": "middle", "color": INK} | {key: {"expr": f"datum.{key}"} for key in placed}
+        layers.append({"data": labels, "mark": mark, "encoding": {"x": x, "y": y, "text": {"field": "id"}}})
+    return {"width": _SIZE[0], "height": _SIZE[1], "layer": layers}
 
 
 def trials_chart(found: VerificationEvaluation) -> Spec:

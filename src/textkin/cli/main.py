@@ -41,6 +41,11 @@ class _Program(click.Group):
             return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(128 + signal.SIGINT)
+        except click.NoSuchOption as error:
+            if not error.option_name.startswith("--"):
+                hint = "If it begins an id, put -- before it, after all flags."
+                raise click.UsageError(f"{error.format_message()} {hint}", error.ctx) from None
+            raise
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

@@ -8,8 +8,10 @@ _NUMBER = re.compile(r"[-+]?[\d.,]+")
 _GUARDED = re.compile(rb"'[=+\-@]")
 
 
-def is_formula(cell: str) -> bool:
-    return bool(_FORMULA.match(cell)) and not _NUMBER.fullmatch(cell)
+def needs_guard(cell: str) -> bool:
+    """Also a cell that only looks guarded, which would otherwise lose its own apostrophe when it is read back."""
+    bare = cell if cell.endswith(GUARD) else cell.lstrip(GUARD)
+    return bool(_FORMULA.match(bare)) and not _NUMBER.fullmatch(bare)
 
 
 def may_hold_guards(content: bytes) -> bool:
@@ -18,4 +20,4 @@ def may_hold_guards(content: bytes) -> bool:
 
 def unguarded(cell: str) -> str:
     """The cell as it was before it was written. One that also ends with an apostrophe is taken for a quotation."""
-    return cell[1:] if cell.startswith(GUARD) and not cell.endswith(GUARD) and is_formula(cell[1:]) else cell
+    return cell[1:] if cell.startswith(GUARD) and not cell.endswith(GUARD) and needs_guard(cell[1:]) else cell

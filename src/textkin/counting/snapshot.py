@@ -1,57 +1,67 @@
 """What an index notes of its source files, to tell later that they have changed without reading them all again."""
 
 import os
-from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import TypedDict
 
 import numpy as np
 from zlib_ng import zlib_ng
 
 from textkin.core.arrays import evenly
+from textkin.core.errors import TextkinError
 from textkin.core.inputs import Inputs
-from textkin.core.notices import notice
+from textkin.core.notices import notice, silenced
+from textkin.core.recipe import Recipe
 from textkin.core.recipe_file import relative_path, resolved_path
 from textkin.core.wording import command, listing
-from textkin.reading.files import is_clutter
+from textkin.reading.files import File, Source, find_files, is_url
+from textkin.reading.read import read_by
 
-_MOST_WATCHED = 2000  # files
+_MOST_WATCHED, _MOST_LISTED = 2000, 20_000  # files
 
 
 class Snapshot(TypedDict):
-    """Paths are relative to the index."""
-
-    files: dict[str, tuple[int, int, int]]  # size, time of the last change, and checksum
-    folders: dict[str, tuple[list[str], int]]  # the suffixes that were read there, and how many files have them
+    files: dict[str, tuple[int, int, int]]  # by path from the index: size, time of the last change, and checksum
+    listed: list[str] | None  # all that lay in the sources, texts or not; None if those were too many
 
 
 def snapshot_of(inputs: Inputs, beside: str) -> Snapshot:
     watched = [path for path in evenly(np.array(inputs.files, object), _MOST_WATCHED) if os.path.isfile(path)]
-    suffixes = defaultdict(set)
-    if all(map(os.path.isdir, inputs.sources)):  # or a further file would not have been read
-        for path in watched:
-            suffixes[os.path.dirname(path) or "."].add(_suffix(path))
     return {
         "files": {relative_path(path, beside): (*_stamp(path), _checksum(path)) for path in watched},
-        "folders": {relative_path(path, beside): (sorted(own), _count(path, own)) for path, own in suffixes.items()},
+        "listed": [file.name for file in _listed(inputs.sources)] if len(inputs.files) <= _MOST_LISTED else None,
     }
 
 
-def say_if_outdated(before: Snapshot, beside: str) -> None:
+def say_if_outdated(before: Snapshot, beside: str, sources: Sequence[str], recipe: Recipe) -> None:
     paths = {name: resolved_path(name, beside) for name in before["files"]}
-    if not any(map(os.path.isfile, paths.values())):  # the index has traveled without its texts
+    if paths and not any(map(os.path.isfile, paths.values())):
+        notice("None of the files that the index was made from is in its old place, so it may be out of date.")
         return
     again = f"Run {command('index')} again."
     if changed := [name for name, path in paths.items() if not _is_same(path, *before["files"][name])]:
         notice(f"Changed or gone since the index was made: {listing(list(map(os.path.basename, changed)))}. {again}")
-    grown = [
-        os.path.basename(os.path.abspath(path))
-        for name, (suffixes, files) in before["folders"].items()
-        if _count(path := resolved_path(name, beside), suffixes) > files
-    ]
-    if grown:
-        notice(f"The index lacks files that have since been added to {listing(grown)}. {again}")
+    if before["listed"] is not None and (added := _added_texts(set(before["listed"]), sources, recipe)):
+        notice(f"Added since the index was made, and not in it: {listing(added)}. {again}")
+
+
+def _listed(sources: Sequence[str]) -> list[File]:
+    with suppress(TextkinError):
+        return find_files(local) if (local := [each for each in sources if not is_url(each)]) else []
+    return []
+
+
+def _added_texts(before: set[str], sources: Sequence[str], recipe: Recipe) -> list[str]:
+    """The new files, but for those that reading would pass over, such as a result that was saved among the texts."""
+    new = [file for file in _listed(sources) if file.name not in before]
+    if new:
+        with suppress(TextkinError), silenced():
+            corpus = read_by([Source(each) for each in sources if not is_url(each)], replace(recipe, where=()))
+            read, skipped = set(corpus.inputs.files), {each.name for each in corpus.remarks if each.kind == "skipped"}
+            new = [file for file in new if file.path in read and file.name not in skipped]
+    return sorted(file.name for file in new)
 
 
 def _is_same(path: str, size: int, changed_at: int, checksum: int) -> bool:
@@ -73,13 +83,3 @@ def _checksum(path: str) -> int:
         while block := stream.read(2**20):
             checksum = zlib_ng.crc32(block, checksum)
     return checksum
-
-
-def _suffix(name: str) -> str:
-    return os.path.splitext(name)[1].lower()
-
-
-def _count(folder: str, suffixes: Collection[str]) -> int:
-    with suppress(OSError):
-        return sum(_suffix(name) in suffixes and not is_clutter(name) for name in os.listdir(folder))
-    return 0

@@ -91,7 +91,8 @@ def open_index(path: str, settings: Unparsed) -> Counts:
     for sentence in file.manifest.get("notices", ()):
         notice(sentence)
     if "snapshot.json" in file:
-        say_if_outdated(file.json("snapshot.json"), os.path.dirname(os.path.realpath(file.path)))
+        folder = os.path.dirname(os.path.realpath(file.path))
+        say_if_outdated(file.json("snapshot.json"), folder, _paths(file, "sources"), counts.recipe)
     if wants_tags(settings):
         counts = as_tags(counts)
     if settings.get("metadata") is not None:

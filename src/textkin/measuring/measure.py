@@ -93,7 +93,7 @@ class Measure:
 
     def many_pairs(self, a: Rows, b: Rows, left: Array, right: Array) -> Array:
         """As `pairs`, on all threads."""
-        per_row = arrays.stored(b.matrix).size // len(b.sizes) + 16
+        per_row = arrays.stored(b.matrix).size // max(len(b.sizes), 1) + 16
         blocks = slices(len(left), max(2**21 // per_row, 16))
         found = map_blocks(
             lambda part: self.pairs(a, b, left[part], right[part]), blocks, "Measuring", self.running.threads

@@ -13,6 +13,7 @@ from textkin.reading.metadata import ID_NAMES, columns_of
 from textkin.reading.rows import Rows, ids_in, is_key
 from textkin.reading.values import MISSING, is_number, numbers
 
+_FIRST_NAMES = ("id", "doc_id", "document")
 _SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
 
 
@@ -59,13 +60,15 @@ def numbers_of(table: Table, id_column: str | None) -> tuple[Rows, Array, list[s
 
 def _is_a_row_of_numbers(names: list[str]) -> bool:
     """Whole numbers may well be names: years, or the columns of an array."""
+    if find_name(names[0], _FIRST_NAMES) is not None:
+        return False
     return len(names) > 1 and all(map(is_number, names[1:])) and not all(name.isdecimal() for name in names[1:])
 
 
 def _id_position(table: Table, is_numeric: list[bool]) -> int | None:
     if not table.has_ids:
         return None
-    if find_name(table.names[0], ("id", "doc_id", "document", "")) is not None:
+    if find_name(table.names[0], (*_FIRST_NAMES, "")) is not None:
         return 0
     # Labels such as a species may come first and repeat; then the rows are numbered.
     if not is_numeric[0] and len(set(table.texts(0))) > len(table.cells) / 2:

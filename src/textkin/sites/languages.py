@@ -12,7 +12,7 @@ from textkin.counting.counts import Counts
 from textkin.counting.function_words import function_words
 
 _FEWEST_WORDS, _LEAST_SHARE, _LEAD = 4, 0.15, 2  # of function words, for a text to show its language
-_FEWEST_IN_A_SHORT_POST = 2
+_FEWEST_IN_A_SHORT_POST, _FEWEST_SHORT_POSTS = 2, 3
 _LEAST_SHOWN = 0.25  # of the texts: the language of fewer cannot be taken for that of the rest
 
 
@@ -62,19 +62,27 @@ def _language_folder(id: str) -> str:
 def _shown_by_words(counts: Counts) -> list[str]:
     """Blank for a text with too few function words, or with those of two languages."""
     found, distinct = _function_words_in(counts)
-    is_sure = (distinct.max(axis=1) >= _FEWEST_WORDS) & (found.max(axis=1) >= _LEAST_SHARE * counts.lengths)
-    best = found.argmax(axis=1)
-    # A short post has too few to choose among all languages, but enough to choose among those of the sure posts.
-    sure_posts = np.bincount(best[is_sure], minlength=found.shape[1])
-    usual = sure_posts.argmax()
-    tie_break = sure_posts / (len(counts) + 1)
-    best = np.where(is_sure, best, np.where(sure_posts > 0, found + tie_break, 0).argmax(axis=1))
-    most, kinds = (each[np.arange(len(best)), best] for each in (found, distinct))
-    is_shown = is_sure | (is_sure.any() & (kinds >= _FEWEST_IN_A_SHORT_POST) & (most >= _LEAST_SHARE * counts.lengths))
+    is_rich = found >= _LEAST_SHARE * counts.lengths[:, None]
+    is_sure = (is_rich & (distinct >= _FEWEST_WORDS)).any(axis=1)
+    may_be = is_rich & (distinct >= _FEWEST_IN_A_SHORT_POST)
+    # A short post has too few to choose among all languages, but enough to choose among those that the site has.
+    posts = _posts_by_language(found, is_sure, may_be.any(axis=1))
+    usual, tie_break = posts.argmax(), posts / (len(counts) + 1)
+    best = np.where(is_sure[:, None], found, np.where(posts > 0, found + tie_break, 0)).argmax(axis=1)
+    most, may_be_best = (each[np.arange(len(best)), best] for each in (found, may_be))
+    is_shown = is_sure | (may_be_best & (posts[best] > 0))
     is_shown &= is_shown.mean() >= _LEAST_SHOWN
     is_shown &= (best == usual) | (most >= _LEAD * found[:, usual])
     codes = list(function_words())
     return [codes[own] if shown else "" for own, shown in zip(best.tolist(), is_shown.tolist(), strict=True)]
+
+
+def _posts_by_language(found: Array, is_sure: Array, is_hinted: Array) -> Array:
+    """0 for a language that neither a sure post shows, nor a good share of the short ones."""
+    best, languages = found.argmax(axis=1), found.shape[1]
+    is_plain = is_hinted & ((found == found.max(axis=1, keepdims=True)).sum(axis=1) == 1)
+    sure, plain = (np.bincount(best[each], minlength=languages) for each in (is_sure, is_plain | is_sure))
+    return np.where((sure > 0) | (plain >= max(_FEWEST_SHORT_POSTS, _LEAST_SHOWN * is_hinted.sum())), plain, 0)
 
 
 def _function_words_in(counts: Counts) -> tuple[Array, Array]:

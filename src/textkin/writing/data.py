@@ -11,7 +11,7 @@ import pandas as pd
 
 from textkin.core.arrays import Array
 from textkin.core.blocks import slices
-from textkin.core.formulas import GUARD, is_formula
+from textkin.core.formulas import GUARD, needs_guard
 from textkin.core.notices import notice
 from textkin.core.wording import listing, printable_lines
 
@@ -25,7 +25,7 @@ def write_csv(frames: Iterable[pd.DataFrame], stream: BinaryIO, separator: str =
 
     def field(value: Any) -> str:
         text = _cell(value)
-        if not isinstance(value, int | float) and is_formula(text):
+        if not isinstance(value, int | float) and needs_guard(text):
             guarded[text[:20]] = None
             text = GUARD + text
         return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text

@@ -185,7 +185,8 @@ def _with_draws(table: pd.DataFrame, draws: Draws) -> pd.DataFrame:
 def _held_out(weighing: Weighing, candidate: int, case: Case) -> dict[str, list[list[float]]]:
     """For the chart: the lead and distance of known texts, as long as most questioned ones, by whose they are.
 
-    Beside their author's other works, the imposters' texts are easy to tell. So they are also tried as a stranger's.
+    Beside their author's other works, the imposters' texts are easy to tell. So they are also tried as a stranger's,
+    against the imposters that are left.
     """
     length = max(weighing.lineup.by_length(case.questioned), key=lambda found: len(found[1]))[0]
     known = weighing.known[length]

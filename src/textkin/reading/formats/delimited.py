@@ -48,8 +48,9 @@ def _table(file: File, reading: Reading) -> tuple[Table, tuple[Note, ...]]:
         notes += (Note("quotation marks", "each line is taken as a row, with its quotation marks as part of the text"),)
     stream.seek(0)
     rows: Iterator[tuple[int, list[str]]] = islice(_rows(stream, separator, file.path, is_literal), skipped, None)
+    guarded: list[str] = []
     if is_guarded:
-        rows = ((line, list(map(unguarded, row))) for line, row in rows)
+        rows = _without_guards(rows, guarded)
     is_plain = separator != ";" and not reading.id_column and not is_guarded
     with stream:  # closing it frees the file's bytes before the table is built
         numbered = list(islice(rows, _SAMPLE))
@@ -58,7 +59,18 @@ def _table(file: File, reading: Reading) -> tuple[Table, tuple[Note, ...]]:
             if table := _of_plain_numbers(content, separator, table_of_rows(numbered, file.path)):
                 return table, notes
         numbered += rows
+    if guarded:
+        detail = f"the apostrophe before cells such as {guarded[0][:20]!r} was dropped, as it only marks them as text"
+        notes += (Note("apostrophes", detail),)
     return table_of_rows(numbered, file.path, decimal_comma=separator == ";"), notes
+
+
+def _without_guards(rows: Iterator[tuple[int, list[str]]], guarded: list[str]) -> Iterator[tuple[int, list[str]]]:
+    """The cells that had one are added to `guarded`."""
+    for line, row in rows:
+        plain = list(map(unguarded, row))
+        guarded += [cell for cell, own in zip(row, plain, strict=True) if cell != own]
+        yield line, plain
 
 
 def _has_literal_quotes(stream: io.TextIOWrapper) -> bool:
