@@ -61,9 +61,8 @@ def polish(size: int) -> pd.DataFrame:
 
 
 def flags(settings: dict[str, object]) -> list[object]:
-    return [
-        part for name, value in settings.items() for part in ("--" + name.replace("_", "-"), value) if part is not True
-    ]
+    named = {("-" if name == "k" else "--") + name.replace("_", "-"): own for name, own in settings.items()}
+    return [part for pair in named.items() for part in pair if part is not True]
 
 
 def counting(frame: pd.DataFrame, folder: Path) -> Iterator[Job]:
@@ -260,7 +259,6 @@ def studies(frame: pd.DataFrame, folder: Path) -> Iterator[Job]:
         ("related", [], {}, lambda: NearestNeighbors(metric="cosine", n_neighbors=5).fit(weights()).kneighbors()),
         ("duplicates", [], {}, lambda: np.argwhere(pairwise_distances(shingles(), metric="cosine") < 0.2)),
         ("reuse", [], {}, lambda: (rows := shingles()) @ rows.T),
-        ("changepoints", [], {}, None),
         *((name, [], {}, None) for name in ("compare", "check", "report")),
     ]
     for name, operands, settings, peer in jobs:
@@ -271,6 +269,9 @@ def studies(frame: pd.DataFrame, folder: Path) -> Iterator[Job]:
             command,
             peer,
         )
+    books = pd.DataFrame({"text": [" ".join(texts[start : start + 20]) for start in range(0, len(texts), 20)]})
+    books.to_csv(folder / "books.csv", index_label="id")
+    yield Job("changepoints", partial(tk.changepoints, books), ["changepoints", folder / "books.csv"])
     yield Job(
         "index",
         partial(tk.save, tk.count(frame), folder / "a.textkin"),

@@ -88,7 +88,7 @@ def changepoints(
     announce(remarks_on(corpus.documents))
     if len(short) == len(corpus):
         raise TextkinError(
-            f"To show a change, a text needs {SHORTEST_TEXT:,} words, and {listing(short)} has fewer. "
+            f"To show a change, a text needs {SHORTEST_TEXT:,} words, and these have fewer: {listing(short)}. "
             "Give a longer one."
         )
     if short:
