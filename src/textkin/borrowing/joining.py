@@ -11,7 +11,7 @@ _LONGEST_GAP = 100  # words, in both texts
 _GOES_ON, _LEFT_OUT, _LONGEST_OMISSION = 15, 4, 1000
 _LOOSE = 85  # percent paired, or less
 _LOOKED_AT = 64  # of a pair's other passages
-_EXACT = 0.9
+EXACT = 0.9  # of the words of both texts
 
 
 @kernel
@@ -61,7 +61,7 @@ def echoes(boxes: Array, pairs: Array, matched: Array) -> Array:
     """Which passages are loose, and lie in either text where a better one of the same two texts does."""
     is_echo = np.zeros(len(boxes), np.bool_)
     for row, box in enumerate(boxes):
-        if 2 * matched[row] >= _EXACT * (box[1] - box[0] + box[3] - box[2]):
+        if 2 * matched[row] >= EXACT * (box[1] - box[0] + box[3] - box[2]):
             continue
         for other in range(max(row - _LOOKED_AT, 0), min(row + _LOOKED_AT, len(boxes))):
             for side in range(0, 4 if pairs[other] == pairs[row] and matched[other] > matched[row] else 0, 2):

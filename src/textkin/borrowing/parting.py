@@ -5,11 +5,11 @@ import numpy as np
 from textkin.borrowing.alignment import GAP, UNMATCHED, aligned
 from textkin.borrowing.concordance import Words
 from textkin.borrowing.growth import EVIDENCE
+from textkin.borrowing.joining import EXACT
 from textkin.borrowing.seeds import CONTENT_BITS
 from textkin.core.arrays import Array
 
 _RUN, _QUOTATION = 4, 14  # words: in a row to be no chance, and in all to stand alone
-_EXACT = 0.9  # of the words of both
 _UNRELATED = 0.15  # of the content words between the quotations, the share that the other text has there too
 
 
@@ -23,7 +23,7 @@ def quotations_in(words: Words, box: Array) -> Array:
     lasts = np.append(firsts[1:], len(here)) - 1
     spans = np.column_stack([here[firsts], here[lasts] + 1, there[firsts], there[lasts] + 1])
     same, sizes = lasts + 1 - firsts, spans[:, 1] - spans[:, 0] + spans[:, 3] - spans[:, 2]
-    if same.min() < _QUOTATION or (2 * same < _EXACT * sizes).any():
+    if same.min() < _QUOTATION or (2 * same < EXACT * sizes).any():
         return box[None]
     rest, other_rest = _outside(a, spans[:, :2]), _outside(b, spans[:, 2:])
     shorter, longer = sorted((each[words.bits[each] >= CONTENT_BITS] for each in (rest, other_rest)), key=len)
@@ -34,7 +34,7 @@ def quotations_in(words: Words, box: Array) -> Array:
 
 def is_loose(boxes: Array, matched: Array) -> Array:
     """For each box with so many matched words, whether it is less than exact, and has room for two quotations."""
-    return (2 * matched < _EXACT * (boxes[:, 1:4:2] - boxes[:, 0:4:2]).sum(axis=1)) & (matched >= 2 * _QUOTATION)
+    return (2 * matched < EXACT * (boxes[:, 1:4:2] - boxes[:, 0:4:2]).sum(axis=1)) & (matched >= 2 * _QUOTATION)
 
 
 def _in_runs(partners: Array) -> tuple[Array, Array]:
