@@ -399,6 +399,58 @@ def test_exact_quotations_close_together_are_no_rewriting(data, starts, gap):
     assert found.table[["words", "other_words"]].isin(range(38, 46)).all(axis=None)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("start", "length", "gap", "at"),
+    [(572, 20, 3, 17595), (1162, 20, 25, 12492), (2139, 40, 0, 23334), (2230, 40, 0, 6550), (2173, 80, 3, 27286)],
+)
+def test_a_quotation_said_again_at_once_is_found_twice(data, start, length, gap, at, order):
+    """In the last three, the source itself repeats a phrase of the quotation just after it."""
+    source, filler = (data(name).read_text().split() for name in ("federalist/papers/10.txt", "lovecraft/kadath.txt"))
+    quotation, filler = source[start : start + length], filler[at:]
+    words = filler[:300] + quotation + filler[300:][:gap] + quotation + filler[350:][:gap] + filler[600:900]
+    table = tk.reuse([" ".join(source), " ".join(words)][::order]).table
+    assert len(table) == 2 and table["same"].min() > 0.9
+    assert table[["words", "other_words"]].isin(range(length - 2, length + 4)).all(axis=None)
+
+
+def changed(words, every):
+    return ["banana" if place % every == every // 2 else word for place, word in enumerate(words)]
+
+
+@pytest.mark.parametrize(
+    ("quotations", "gap", "lengths"),
+    [
+        pytest.param(lambda words: [words[:100], changed(words[:100], 10)], 1000, [100, 100], id="again, changed"),
+        pytest.param(lambda words: [words[:100], changed(words[:100], 5)], 1000, [100, 100], id="again, changed more"),
+        pytest.param(lambda words: [words[:200], words[50:75]], 30, [25, 200], id="a part again"),
+        pytest.param(lambda words: [words[:200], words[50:100]], 30, [50, 200], id="a longer part again"),
+        pytest.param(lambda words: [words[70:110], words[:40]], 30, [40, 40], id="in the other order"),
+    ],
+)
+def test_each_of_two_quotations_is_a_passage(quotations, gap, lengths):
+    source = prose("source", 1200).split()
+    first, second = (" ".join(each) for each in quotations(source[500:]))
+    later = f"{prose('before', 300)} {first} {prose('between', gap)} {second} {prose('after', 300)}"
+    table = tk.reuse([later, " ".join(source)]).table
+    assert sorted(table["words"]) == sorted(table["other_words"]) == pytest.approx(lengths, abs=1)
+
+
+def test_the_words_that_bring_in_a_quotation_are_no_part_of_it(data):
+    source, filler = (data(name).read_text().split() for name in ("federalist/papers/10.txt", "lovecraft/kadath.txt"))
+    sentences = [place for place in range(100, 2500) if source[place - 1].endswith(".")]
+    for start in sentences[::5]:
+        later = [*filler[:300], "So. Thus quoth she", *changed(source[start : start + 40], 7), *filler[300:600]]
+        table = tk.reuse([" ".join(later), " ".join(source)]).table
+        assert "quoth" not in table["text"].item() + table["other_text"].item()
+
+
+def test_a_chance_phrase_does_not_cut_off_the_start_of_a_quotation(data):
+    table = tk.reuse(data("earlyprint-1666/texts"), only=["A41955", "A48797"]).table
+    assert all(table[side][0].startswith("he had a voice from Heaven") for side in ("text", "other_text"))
+    assert table["words"][table["other_text"].str.startswith("He takes nothing")].item() < 50
+
+
 def test_what_is_put_into_a_copy_counts_neither_in_its_words_nor_in_its_likeness():
     first, second = prose("first", 60), prose("second", 60)
     found = tk.reuse([f"{first} {second}", f"{first} {prose('put in', 40)} {second}"])

@@ -10,7 +10,7 @@ A box is an array of positions: a start and an end in the later text, then the s
 import numpy as np
 
 from textkin.borrowing.concordance import CLAUSE, SENTENCE, Words
-from textkin.borrowing.seeds import CONTENT_BITS
+from textkin.borrowing.seeds import CONTENT_BITS, QUOTATION
 from textkin.core.arrays import Array
 from textkin.core.jit import kernel
 
@@ -197,7 +197,8 @@ def _evidence(words: Words, window: Array, box: Array, partners: Array, supports
 def _paired(a: Array, b: Array, bits: Array, offset: int) -> tuple[Array, Array]:
     """For each word of `a` its partner in `b`, and its support: how far the words around the two agree.
 
-    Of a phrase that one text has twice, the copy at this offset gets the partners, and the other gets none.
+    Of a phrase that one text has twice, the copy at this offset gets the partners, and the other gets none. One that
+    is long enough to be a quotation gets them even from a longer copy.
     """
     matches, stride = _matches(a, b), len(b) + 2 * _NEAR
     content_near = np.zeros((len(a) + 2 * _NEAR) * stride, np.uint8)
@@ -217,7 +218,7 @@ def _paired(a: Array, b: Array, bits: Array, offset: int) -> tuple[Array, Array]
             run = _run_through(a, b, i, j)
             if run >= _PHRASE:
                 is_in_a_phrase[0, i] = is_in_a_phrase[1, j] = True
-                run += _PHRASE * (j - i == offset)
+                run += (2 * _GLANCE if run >= QUOTATION else _PHRASE) * (j - i == offset)
             matches[kept] = -(support + run) << 41 | (run >= _PHRASE) << 40 | support << 32 | match
             kept += 1
     partners, supports, is_taken = np.full(len(a), _UNPAIRED), np.zeros(len(a), np.int64), np.zeros(len(b), np.bool_)

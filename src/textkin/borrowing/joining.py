@@ -11,7 +11,7 @@ _LONGEST_GAP = 100  # words, in both texts
 _GOES_ON, _LEFT_OUT, _LONGEST_OMISSION = 15, 4, 1000
 _LOOSE = 85  # percent paired, or less
 _LOOKED_AT = 64  # of a pair's other passages
-EXACT = 0.9  # of the words of both texts
+EXACT, _CLOSE = 0.9, 0.75  # of the words of both texts
 
 
 @kernel
@@ -39,9 +39,9 @@ def joined(stretches: Array, pairs: Array) -> Array:
 def _belong_together(one: Array, other: Array) -> bool:
     gaps = -_overlap(one, other, 0), -_overlap(one, other, 2)
     lengths = one[1] - one[0] + other[1] - other[0], one[3] - one[2] + other[3] - other[2]
+    shorter = min(one[1] - one[0], other[1] - other[0]), min(one[3] - one[2], other[3] - other[2])
     for side in range(2):  # the same words in one text, and two places in the other, are two borrowings or an echo
-        shorter = min(one[2 * side + 1] - one[2 * side], other[2 * side + 1] - other[2 * side])
-        if -2 * gaps[side] > shorter and -4 * gaps[1 - side] < shorter:
+        if -2 * gaps[side] > shorter[side] and -2 * gaps[1 - side] < shorter[1 - side]:
             return False
     if gaps[0] <= min(_LONGEST_GAP, lengths[0]) and gaps[1] <= min(_LONGEST_GAP, lengths[1]):
         return True
@@ -57,13 +57,23 @@ def _overlap(one: Array, other: Array, side: int) -> int:
 
 
 @kernel
-def echoes(boxes: Array, pairs: Array, matched: Array) -> Array:
-    """Which passages are loose, and lie in either text where a better one of the same two texts does."""
+def echoes(boxes: Array, pairs: Array, matched: Array, has_sources: bool) -> Array:
+    """Which passages lie where a better one of the same two texts does: in both, or in either if they are loose.
+
+    A text may well quote the same words twice. But if the earlier texts are known to be the sources, a passage of a
+    later one has one source, unless others are exact too.
+    """
     is_echo = np.zeros(len(boxes), np.bool_)
     for row, box in enumerate(boxes):
-        if 2 * matched[row] >= EXACT * (box[1] - box[0] + box[3] - box[2]):
-            continue
+        alike = 2 * matched[row] / (box[1] - box[0] + box[3] - box[2])
         for other in range(max(row - _LOOKED_AT, 0), min(row + _LOOKED_AT, len(boxes))):
-            for side in range(0, 4 if pairs[other] == pairs[row] and matched[other] > matched[row] else 0, 2):
-                is_echo[row] |= 2 * _overlap(box, boxes[other], side) > box[side + 1] - box[side]
+            if pairs[other] != pairs[row] or matched[other] < matched[row] or other == row:
+                continue
+            here = 2 * _overlap(box, boxes[other], 0) > box[1] - box[0]
+            there = 2 * _overlap(box, boxes[other], 2) > box[3] - box[2]
+            if matched[other] == matched[row]:
+                is_echo[row] |= here and there and other < row
+            else:
+                is_echo[row] |= here and (there or alike < (EXACT if has_sources else _CLOSE))
+                is_echo[row] |= there and alike < _CLOSE
     return is_echo

@@ -107,7 +107,8 @@ def reuse(
     shelf = shelf_of(corpus, other, only)
     sequences = _words(shelf, corpus.recipe)
     words, border = concordance(sequences), int(sequences.edges[shelf.others])
-    found = _in_order(search(words, sequences.tokens, border, corpus.recipe), sequences.edges, shelf, min_words or 0)
+    found = search(words, sequences.tokens, border, corpus.recipe, has_sources=other is not None)
+    found = _in_order(found, sequences.edges, shelf, min_words or 0)
     ran = _described(ran, shelf, least_evidence(len(words.keys), border))
     return _study(ran, found, Passages(shelf, sequences, words, found.boxes), alignment)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from textkin.borrowing.alignment import agreements
 from textkin.borrowing.concordance import Words
+from textkin.borrowing.ends import without_overhangs
 from textkin.borrowing.growth import EVIDENCE, grown
 from textkin.borrowing.joining import echoes, joined
 from textkin.borrowing.parting import is_loose, quotations_in
@@ -38,6 +39,7 @@ class _Search(NamedTuple):
     terms: Array
     seeds: list[Seeds]
     least_bits: float
+    has_sources: bool
 
 
 def least_evidence(words: int, border: int) -> float:
@@ -46,10 +48,13 @@ def least_evidence(words: int, border: int) -> float:
     return 58 + float(np.log2(max(comparisons, 1))) / 2
 
 
-def search(words: Words, terms: Array, border: int, recipe: Recipe) -> Found:
-    """Between the words before the position `border` and those from it on. If that is 0, between any two texts."""
+def search(words: Words, terms: Array, border: int, recipe: Recipe, has_sources: bool) -> Found:
+    """Between the words before the position `border` and those from it on. If that is 0, between any two texts.
+
+    `has_sources` says that the user gave those before it as the sources of the others.
+    """
     seeds = seeds_of(words, border, recipe.threads)
-    shared = _Search(words, terms, seeds, least_evidence(len(terms), border))
+    shared = _Search(words, terms, seeds, least_evidence(len(terms), border), has_sources)
     parts = spread(_in_texts, shared, even_slices(words.edges, _WORDS_AT_ONCE), "Finding passages", recipe)
     firsts = np.cumsum([0, *(len(part.boxes) for part in parts)])
     parts = [
@@ -70,11 +75,11 @@ def _in_texts(search: _Search, texts: slice) -> Found:
         return texts_of(boxes, words.edges) @ np.array([len(words.edges), 1])
 
     stretches = grown(words, starting_points(search.seeds, words.edges, texts), WEAK * search.least_bits)
-    boxes = joined(stretches, pairs_of(stretches))
+    boxes = without_overhangs(words, joined(stretches, pairs_of(stretches)))
     counts, spans = agreements(words, search.terms, boxes)
     loose = np.flatnonzero(is_loose(boxes, counts.sum(axis=1)))
     if parted := {row: own for row in loose.tolist() if len(own := quotations_in(words, boxes[row])) > 1}:
         boxes = np.vstack([parted.get(row, box) for row, box in enumerate(boxes)])
         counts, spans = agreements(words, search.terms, boxes)
     found = Found(boxes[:, :4], boxes[:, EVIDENCE] < search.least_bits, counts, spans)
-    return found.take(np.flatnonzero(~echoes(boxes, pairs_of(boxes), counts.sum(axis=1))))
+    return found.take(np.flatnonzero(~echoes(boxes, pairs_of(boxes), counts.sum(axis=1), search.has_sources)))

@@ -15,6 +15,7 @@ from textkin.core.jit import kernel
 
 CONTENT_BITS = 9.0  # a word that is rarer than one in 512
 RUN, PAIR_REACH = 6, 3  # words; and content words
+QUOTATION = 14  # words that are the same, to stand alone beside another
 MOST_PAIRS = 16  # places of a pair
 MOST_TEXTS = 32  # with a run, for each two to be compared; else each is compared with the first
 _GAP, _LEAST_SEEDS = 30, 3  # so many seeds, within so many words in both texts, are worth a closer look
@@ -179,24 +180,44 @@ def _by_text(matches: Array, edges: Array) -> Array:
 def _crowded(matches: Array) -> Array:
     """The matches that have enough others just before them, in other words of both texts; and not each of a crowd."""
     points, found = np.empty((len(matches) // _LEAST_SEEDS + 1, 2), np.int64), 0
-    is_taken = np.zeros(len(matches), np.bool_)
+    taken = np.zeros(len(matches), np.int64)  # the point that a match gave
     for index, match in enumerate(matches):
         here, there = match & _LOW, match >> 32
-        seeds, last_here, last_there, middle = 1, here, there, match
+        seeds, last_here, last_there, middle, is_beside_another = 1, here, there, match, False
         for before in range(index - 1, max(index - _MOST_LOOKED_AT, -1), -1):
             near_here, near_there = matches[before] & _LOW, matches[before] >> 32
             if not 0 <= there - near_there <= _GAP:
                 break
             if abs(near_here - here) > _GAP:
                 continue
-            if is_taken[before]:
+            if taken[before] and abs(_offset(taken[before]) - _offset(match)) < QUOTATION:
                 seeds = 0
                 break
+            is_beside_another |= taken[before] != 0
             if near_here != here and near_here != last_here and near_there != last_there:
                 middle = matches[before] if seeds == 1 else middle
                 seeds, last_here, last_there = seeds + 1, near_here, near_there
-        if seeds >= _LEAST_SEEDS and found < len(points):
-            is_taken[index] = True
-            points[found, 0], points[found, 1] = middle & _LOW, middle >> 32
-            found += 1
+        if seeds < _LEAST_SEEDS or found == len(points):
+            continue
+        if is_beside_another and not _ends_a_quotation(matches, index):  # only a second copy needs a point of its own
+            continue
+        taken[index] = match if is_beside_another else middle
+        points[found, 0], points[found, 1] = taken[index] & _LOW, taken[index] >> 32
+        found += 1
     return points[:found]
+
+
+@kernel
+def _offset(match: int) -> int:
+    return (match & _LOW) - (match >> 32)
+
+
+@kernel
+def _ends_a_quotation(matches: Array, index: int) -> bool:
+    """Whether there is a match at each of the words before this one, in both texts."""
+    earlier = matches[max(index - _MOST_LOOKED_AT, 0) : index + 1]
+    for back in range(1, QUOTATION - RUN + 1):
+        wanted = matches[index] - (back << 32 | back)
+        if earlier[np.searchsorted(earlier, wanted)] != wanted:
+            return False
+    return True
