@@ -226,3 +226,11 @@ def test_an_outdated_index_says_so(project):
     assert "was made: comet.txt, storm.txt." in tk.neighbors("x.textkin", "wreck", k=1).attrs["notices"][0]
     shutil.rmtree("letters")  # an index that travels alone
     assert "may be out of date" in tk.neighbors("x.textkin", "wreck", k=1).attrs["notices"][0]
+
+
+def test_an_index_made_again_names_the_settings_that_it_loses(folder, cli):
+    top = folder({"texts/a.txt": "the ship", "texts/b.txt": "the sea", "texts/c.txt": "a shore"})
+    again = "index", top / "texts", "-o", top / "texts.textkin"
+    assert cli(*again, "--where", "id!=c", "--stop-words", "en").code == 0
+    assert "--where, --stop-words, which the new index lacks" in cli(*again).err
+    assert "lacks" not in cli(*again).err

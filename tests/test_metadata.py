@@ -100,6 +100,25 @@ def test_bad_conditions(condition, message):
         tk.read(dict.fromkeys("abcd", "word"), metadata=FACTS, where=condition)
 
 
+@pytest.mark.parametrize(
+    ("condition", "ids"),
+    [("author==x", "a"), ("author==x,@ann", "ab"), ("author==@ann", "b"), ("author==y", "c"), ("author===y", "d")],
+)
+def test_a_value_may_begin_with_an_equals_sign(condition, ids):
+    authors = pd.DataFrame({"id": list("abcd"), "author": ["=x", "@ann", "y", "=y"]})
+    assert tk.read(dict.fromkeys("abcd", "word"), metadata=authors, where=condition).ids == list(ids)
+
+
+@pytest.mark.parametrize(
+    ("condition", "ids"), [("id=007", ["007"]), ("id=7", ["7"]), ("author!=7", ["007", "x"]), ("shelf=1", ["007"])]
+)
+def test_leading_zeros_count_where_they_tell_values_apart(tmp_path, condition, ids):
+    (path := tmp_path / "k.csv").write_text(
+        "id,text,author,shelf\n007,a ship,007,01\n7,two ships,7,02\nx,no ship,bond,b\n"
+    )
+    assert tk.read(path, where=condition).ids == ids
+
+
 def test_sections_keep_their_zeros_and_prices_are_found_as_written(tmp_path):
     rows = "id,text,section,price\na,one ship,1.1,10.50\nb,two ships,1.10,3.25\nc,a ship,1.2,7.00\n"
     (path := tmp_path / "k.csv").write_text(rows)

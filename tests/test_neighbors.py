@@ -145,3 +145,8 @@ def test_the_second_table_has_its_own_column():
     assert tk.neighbors(CATALOG, file_column="wish", **asked)["neighbor"][0] == 7
     with pytest.raises(tk.TextkinError, match="no column 'whish' for `file_column`"):
         tk.neighbors(CATALOG, file_column="whish", **asked)
+
+
+def test_a_notice_counts_the_neighbors_that_are_shown():
+    found = tk.neighbors(["night falls", "a dark night", "day", "noon"], text="night", k=9)
+    assert len(found) == 2 and "Showing all 2 neighbors" in str(found.attrs["notices"])

@@ -3,6 +3,7 @@ import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import pandas as pd
 import pytest
 from helpers import texts_of
 
@@ -96,6 +97,22 @@ def test_the_score_blends_words_and_tags(folder):
     source = folder({"blog.xml": RSS})
     words, tags, blend = (tk.related(source, tag_weight=weight)["score"][0] for weight in (0, 1, 0.3))
     assert (tags, blend) == pytest.approx((1, 0.7 * words + 0.3))
+
+
+@pytest.mark.parametrize("weight", [0.3, 0.9, 1])
+def test_a_post_without_tags_goes_by_its_words(weight):
+    texts = ["apples in the orchard", "apples fall in the orchard", "ripe apples fall", "pears", "a chain", "a bike"]
+    posts = pd.DataFrame({"id": list("abcdef"), "text": texts, "tags": ["fruit", "fall", "", "fruit", "", "sport"]})
+    by_words, blended = (
+        tk.related(posts, tag_weight=each).set_index(["document", "neighbor"])["score"] for each in (0, weight)
+    )
+    for pair in ("b", "c"), ("c", "b"), ("c", "a"):
+        assert blended[pair] == pytest.approx(by_words[pair])
+    assert blended.get(("a", "b"), 0) == pytest.approx((1 - weight) * by_words["a", "b"])
+    assert blended["a", "d"] == pytest.approx(weight)
+    untagged = tk.related(posts.drop(columns="tags"), tag_weight=weight)
+    assert untagged["score"].tolist() == by_words.tolist()
+    assert ("no post has a tag" in str(untagged.attrs["notices"])) == (weight != 0.3)
 
 
 def test_drafts_are_never_named(folder):

@@ -6,6 +6,7 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import pandas as pd
 import pytest
 from test_formats import zipped
 
@@ -142,6 +143,42 @@ def test_a_language_may_have_short_posts_alone():
     is_french = table[["document", "neighbor"]].astype(int) >= len(english)
     assert is_french["document"].equals(is_french["neighbor"]) and table["document"].nunique() == 6
     assert "the" not in table["words"].sum()
+
+
+def test_a_post_without_function_words_goes_by_the_words_of_the_others():
+    posts = {
+        "rye": "I bake a loaf of rye with the flour that is in our house",
+        "spelt": "The flour for a loaf of spelt is in the house",
+        "mill": "We get the flour from a mill that is near",
+        "seigle": "Je fais un pain de seigle avec le levain et la farine",
+        "épeautre": "La farine et le levain sont dans le pain que nous aimons",
+        "levain": "Farine, eau, patience : voilà mon levain",
+        "short": "Rye flour, spelt flour",
+    }
+    table = tk.related(posts)
+    neighbors = table.groupby("document")["neighbor"].agg(set)
+    assert neighbors["levain"] == {"seigle", "épeautre"} and neighbors["short"] <= {"rye", "spelt", "mill"}
+    assert "Too short to be sure of the language: levain, short." in str(table.attrs["notices"])
+
+
+def test_each_language_has_its_own_stems_and_common_words():
+    posts = pd.DataFrame(
+        [
+            ("a", "en", "The loaves and the baking"),
+            ("b", "English", "She bakes the bread"),
+            ("x", "fr", "Le cheval et le pain"),
+            ("y", "French", "Les chevaux et la ville"),
+            ("z", "fr", "Le train et le musée"),
+        ],
+        columns=["id", "lang", "text"],
+    )
+    table = tk.related(posts, stem=True, language="en")
+    assert table[["document", "neighbor"]].sum(axis=1).tolist() == ["ab", "ba", "xy", "yx"]
+
+
+@pytest.mark.parametrize("id", ["/posts/{}/", "posts/{}/index"])
+def test_a_posts_own_folder_is_no_language(id):
+    assert len(tk.related({id.format("la"): "La La Land in Paris", id.format("trip"): "Paris by train"})) == 2
 
 
 def page(title, head="", body=f"<time>2020</time><p>{BODY}</p>"):

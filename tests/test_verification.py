@@ -45,7 +45,9 @@ def test_the_chart_says_that_a_stranger_can_lead_too(federalist):
     found = tk.verify(federalist, "author", "madison", "disputed", where="author!=joint")
     leads = {kind: np.array(points)[:, 0] for kind, points in found.attrs["held_out"].items()}
     assert leads["imposter"].max() < 0 < min(leads["own"].min(), np.median(leads["stranger"]))
-    assert f"can lead too: {(leads['stranger'] > 0).mean():.0%} of" in str(tk.chart(found).spec["title"])
+    assert f"left out, {(leads['stranger'] > 0).sum()} of {len(leads['stranger'])} imposters" in " ".join(
+        tk.chart(found).spec["title"]["subtitle"]
+    )
 
 
 def test_a_ratio_is_bounded_by_its_trials():
@@ -179,7 +181,7 @@ def test_pan_problems(folder, cli, truth):
     asked, solved = problems(folder, "asked", "WXYZ"), problems(folder, "solved", "ABCDEFGHIJKL", truth)
     rows = cli("verify", asked, "--reference", solved, "--format", "csv").rows
     assert [(row["document"], row["verdict"] == "yes") for row in rows] == [(f"P0{n}", n % 2 == 0) for n in range(4)]
-    assert "6 held-out texts by their candidate and 6 by others" in tk.methods(tk.verify(asked, reference=solved))
+    assert "6 against their own author and 6 against another" in tk.methods(tk.verify(asked, reference=solved))
     assert tk.evaluate(solved, test=asked, task="verification").auc == 1
     assert cli("verify", asked, "--reference", solved, "-o", solved / "truth.txt", "--format", "csv").code
 

@@ -191,3 +191,21 @@ def test_string_table_tells_apart_strings_with_a_long_common_start():
 def test_bad_settings(settings, message):
     with pytest.raises(tk.TextkinError, match=message):
         tk.count(["word"], **settings)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "matches"),
+    [
+        ("king|new york", ["king", "New York", "king"]),
+        ("(king|new) york", ["New York", "king York"]),
+        ("[k|]ing york|don’t", ["don’t", "king York"]),
+    ],
+)
+def test_a_regular_expression_reads_as_it_does_elsewhere(pattern, matches):
+    assert tk.kwic(["The king and New York don’t know king York."], pattern, regex=True)["match"].tolist() == matches
+
+
+def test_kwic_says_which_words_of_a_phrase_it_passes_over():
+    found = tk.kwic(["king of England, king in England"], "king of england", stop_words="en")
+    assert "Left out of the phrase as stop words: of." in str(found.attrs["notices"])
+    assert not tk.kwic(["king of England"], "king england", stop_words="en").attrs["notices"]

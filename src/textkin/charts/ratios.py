@@ -20,9 +20,11 @@ from textkin.charts.theme import (
     titled,
     tooltip,
 )
+from textkin.core.arrays import evenly
 from textkin.core.wording import printable
 
 _MOST_TEXTS, _MOST_LABELS = 100, 15
+_MOST_KNOWN = 150  # of the candidate's held-out texts, and of the imposters'
 _POINT = {"type": "point", "filled": True, "size": 80, "opacity": 1, "color": SECOND}
 _RATIO = "log10 of the likelihood ratio (1 is 10 to 1)"
 _SIZE = 420, 340  # of the panel of known texts
@@ -61,12 +63,15 @@ def verification_chart(table: pd.DataFrame) -> Spec:
 
 
 def _on_the_known(held_out: dict[str, list[list[float]]]) -> list[str]:
-    notes = ["Each known text, or a piece as long as the questioned one, was held out and measured in the same way."]
-    warning = "A stranger, who is not among the imposters, can lead too"
+    """Where the candidate has one work, the texts that were held out with it have nothing to be measured against."""
+    notes = ["The small marks are known texts, or pieces as long as the questioned one, that could be held out."]
+    if behind := sum(lead < 0 for lead, _ in held_out.get("own", [])):
+        notes.append(f"Of the candidate's own, {behind:,} of {len(held_out['own']):,} were then nearer to an imposter.")
+    warning = "A stranger, who is not among the imposters, can lead"
     if "stranger" not in held_out:
         return [*notes, f"{warning}. The ratio allows for that."]
-    leading = np.mean([lead > 0 for lead, _ in held_out["stranger"]])
-    tried = f"{leading:.0%} of the imposters' texts did once their author was left out"
+    leads = [lead > 0 for lead, _ in held_out["stranger"]]
+    tried = f"in a further test, with their author left out, {sum(leads):,} of {len(leads):,} imposters' texts did"
     return [*notes, f"{warning}: {tried}. The ratio allows for that."]
 
 
@@ -86,7 +91,9 @@ def _among_the_known(questioned: pd.DataFrame, held_out: dict[str, list[list[flo
     names = {"imposter": "by an imposter", "own": f"by {candidate}"}
     kinds = [*names.values(), "questioned"]
     known = [
-        pd.DataFrame(points, columns=["lead", "relative_distance"]).assign(kind=names[kind], id="")
+        pd.DataFrame(evenly(np.array(points), _MOST_KNOWN), columns=["lead", "relative_distance"]).assign(
+            kind=names[kind], id=""
+        )
         for kind, points in held_out.items()
         if kind in names
     ]

@@ -208,7 +208,7 @@ def keywords(job: Job, **options: object) -> Shown:
     "stories/ 'old ones'\nstories/ dream --stem --language en --only dagon\nstories/ 'dream*' --collocates 5",
     Option(["--only"], metavar="ID,ID", multiple=True, help="Look in these texts alone."),
     Option(["--width"], metavar="N", type=int, help="Characters on each side. 50 if not given."),
-    Option(["--regex"], is_flag=True, help="Take each word of the term as a regular expression."),
+    Option(["--regex"], is_flag=True, help="Take each word of the term as a regular expression, in any case."),
     Option(["--collocates"], metavar="N", type=int, help="List the words that are drawn to within N words of it."),
     operands=["term"],
 )

@@ -15,7 +15,7 @@ from textkin.core.notices import notice
 from textkin.core.recipe import Recipe
 from textkin.core.recipe_file import versions
 from textkin.core.settings import OF_MEANING, Stage
-from textkin.core.wording import option, plural
+from textkin.core.wording import listing, option, plural
 from textkin.counting.count import Texts, announced, count_corpus, counted, counts_of
 from textkin.counting.counts import Counts
 from textkin.counting.embed import with_vectors
@@ -91,6 +91,8 @@ def _reusable(path: str, corpus: Corpus) -> IndexFile | None:
         notice(f"{path} is damaged, so everything is counted anew.")
         return None
     rules = [with_lists_inside(corpus.recipe).named(Stage.COUNTING), counts_in(file).recipe.named(Stage.COUNTING)]
+    if dropped := [option(name) for name in rules[1] if name not in rules[0]]:
+        notice(f"{path} was made with {listing(dropped)}, which the new index lacks. To keep them, give them again.")
     same_rules = all(rules[0].get(name) == rules[1].get(name) for name in {*rules[0], *rules[1]} - set(_LISTING_ONLY))
     if same_rules and all(
         file.manifest["versions"].get(name) == versions(corpus.recipe.defaults)[name] for name in _SHAPING

@@ -40,7 +40,7 @@ def say_if_outdated(before: Snapshot, beside: str, sources: Sequence[str], recip
     if paths and not any(map(os.path.isfile, paths.values())):
         notice("None of the files that the index was made from is in its old place, so it may be out of date.")
         return
-    again = f"Run {command('index')} again."
+    again = f"Run {command('index')} again, with the same flags."
     if changed := [name for name, path in paths.items() if not _is_same(path, *before["files"][name])]:
         notice(f"Changed or gone since the index was made: {listing(list(map(os.path.basename, changed)))}. {again}")
     if before["listed"] is not None and (added := _added_texts(set(before["listed"]), sources, recipe)):

@@ -182,7 +182,7 @@ class _Origin:
         return self._corpus
 
     def _read(self) -> Corpus:
-        texts, advice = json.loads(self.texts.tobytes()), f"Run {command('index')} again."
+        texts, advice = json.loads(self.texts.tobytes()), f"Run {command('index')} again, with the same flags."
         try:
             with silenced():
                 corpus = read_by([Source(source) for source in self.sources], replace(self.recipe, where=()))

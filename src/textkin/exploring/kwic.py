@@ -20,7 +20,7 @@ from textkin.core.notices import notice
 from textkin.core.recipe import parse_as
 from textkin.core.results import labelled
 from textkin.core.settings import Stage
-from textkin.core.wording import option
+from textkin.core.wording import listing, option
 from textkin.counting.count import Texts, corpus_of
 from textkin.counting.wordlists import stop_words, with_spelling
 from textkin.exploring.collocates import collocates_table, tally_around
@@ -55,7 +55,8 @@ def kwic(
         term: A word or a phrase. In a word, * stands for any letters and ? for one. With stems, `walk` finds walked.
         only: The ids of the texts or passages to look in.
         width: How many characters of the original to show on each side. 50 if not given.
-        regex: Take each word of the term as a regular expression that a whole word must match.
+        regex: Take each word of the term as a regular expression that a whole word must match, in any letter case
+            unless `keep_case` is given.
         collocates: In place of the lines, list the words that are drawn to within this many words of the term.
 
     Example:
@@ -87,7 +88,13 @@ def _search[Gathered](
     """What is gathered from the hits in each batch of texts."""
     rules, stops = with_spelling(corpus.recipe.counting), stop_words(corpus.recipe.counting)
     # A bad term is refused before any text is read.
-    if Finder(rules, stops, term, is_regex).has_patterns and (rules.lemmas or rules.stem):
+    finder = Finder(rules, stops, term, is_regex)
+    if finder.stop_words_typed:
+        notice(
+            f"Left out of the phrase as stop words: {listing(finder.stop_words_typed)}. Any stop words, or none, may "
+            f"stand there. For the exact phrase, leave out {option('stop_words')}."
+        )
+    if finder.has_patterns and (rules.lemmas or rules.stem):
         notice(f"The pattern is matched against {'lemmas' if rules.lemmas else 'stems'}, not the words as written.")
     documents, wanted = (corpus.documents, {}) if only is None else _chosen(corpus, only)
     per_thread = threading.local()

@@ -150,8 +150,10 @@ def _axis(space: Space, name: str) -> tuple[Array, str]:
         hint = suggestion(word, [*space.metadata.columns, *space.encoder.terms[:20_000]])
         raise TextkinError(f"{word!r} is neither a metadata column nor a word of these texts. {hint}")
     totals = counts.matrix[:, columns].sum(axis=1).astype(np.float64)
-    if lengths is None or counts.recipe.weight == "count":
+    if lengths is None:
         return totals, word
+    if counts.recipe.weight == "count":
+        return totals, f"{word} (times used)"
     return 100 * totals / lengths, f"{word} (% of tokens)"
 
 

@@ -131,7 +131,7 @@ def neighbors(
     if least is not None:
         found = _alike_enough(found, space.measure, least, wanted, ids)
     if k is not None and wanted > found.rows.shape[1]:
-        listed = plural(found.rows.shape[1], "neighbor")
+        listed = plural(int((found.rows != NOBODY).sum(axis=1).max()), "neighbor")
         notice(f"{option('k', wanted)} asks for more than there is. Showing all {listed}.")
     table = _table(space, queries.measure if queries else space.measure, ids, found)
     among = " among the passages of other texts" if other_texts else ""

@@ -49,6 +49,8 @@ def meets(metadata: pd.DataFrame, condition: str) -> pd.Series:
     if not (parts := CONDITION.fullmatch(condition)):
         raise TextkinError(f"{condition!r} is not a condition. Write it as genre=ode, author!=joint or year<1950.")
     values, relation, wanted = column(metadata, parts[1]), parts[2], parts[3].strip("'\"")
+    if relation == "==":
+        wanted = _after_two_signs(values, wanted)
     if relation in _ORDERS:
         own, limit = _in_order(values, wanted)
         result = _ORDERS[relation](own, limit).astype("boolean").mask(own.isna())
@@ -59,10 +61,25 @@ def meets(metadata: pd.DataFrame, condition: str) -> pd.Series:
     return pd.Series(equal != (relation == "!="), metadata.index, "boolean")
 
 
+def _after_two_signs(values: pd.Series, wanted: str) -> str:
+    """In `author==x` the second sign is the value's own, if some text has `=x` and none has `x`."""
+    known = set(map(_key, values.explode().tolist()))
+    for first in wanted, wanted.split(",")[0]:
+        if _key(first) in known:
+            break
+        if _key(f"={first}") in known:
+            return f"={wanted}"
+    return wanted
+
+
 def _equal(values: pd.Series, wanted: str, required: bool) -> Array:
-    held = [{_key(each) for each in cell} if isinstance(cell, list) else {_key(cell)} for cell in values.tolist()]
+    cells = [cell if isinstance(cell, list) else [cell] for cell in values.tolist()]
+    written = {_as_written(each) for cell in cells for each in cell}
+    # A spreadsheet drops leading zeros, so they count only where they tell two values apart.
+    key = _key if len(set(map(_key, written))) == len(written) else _as_written
+    held = [set(map(key, cell)) for cell in cells]
     known = set().union(*held)
-    choices = [wanted] if _key(wanted) in known else [each.strip().strip("'\"") for each in wanted.split(",")]
+    choices = [wanted] if key(wanted) in known else [each.strip().strip("'\"") for each in wanted.split(",")]
     if pd.api.types.is_numeric_dtype(values):  # so that 10.50 finds 10.5
         choices = [cell_text(float(each)) if re.fullmatch(r"-?\d+\.\d+", each) else each for each in choices]
     is_of_dates = "date" in folded(values.name) or "year" in folded(values.name)
@@ -72,16 +89,16 @@ def _equal(values: pd.Series, wanted: str, required: bool) -> Array:
     if is_of_dates and all(re.fullmatch(r"-?\d{1,4}", choice) or early_year(choice) for choice in choices):
         choices = [str(early_year(choice) or choice) for choice in choices]
         years = [year_of(cell_text(cell)) for cell in values.tolist()]
-        held = [own | {_key(year)} if year else own for own, year in zip(held, years, strict=True)]
+        held = [own | {key(year)} if year else own for own, year in zip(held, years, strict=True)]
         known = set().union(*held)
     for choice in choices:
-        if _key(choice) not in known:
+        if key(choice) not in known:
             shown = values.explode().dropna().map(cell_text).unique()
             message = f"No text has {values.name} {choice!r}. {suggestion(choice, shown)}"
-            if required and not known & set(map(_key, choices)):
+            if required and not known & set(map(key, choices)):
                 raise TextkinError(message)
             notice(message)
-    keys = set(map(_key, choices))
+    keys = set(map(key, choices))
     return np.array([not keys.isdisjoint(cell) for cell in held])
 
 
@@ -93,8 +110,12 @@ def _names_a_month(wanted: str) -> bool:
     return day.day_of_year > 1 or bool(re.search("(?i)jan|-01|ene|genn|stycz", wanted))  # else only its year was read
 
 
-def _key(value: Any) -> str:
-    text = folded(cell_text(value))
+def _as_written(value: object) -> str:
+    return folded(cell_text(value))
+
+
+def _key(value: object) -> str:
+    text = _as_written(value)
     return text.lstrip("0") or "0" if text.isdecimal() else text
 
 

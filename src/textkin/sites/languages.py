@@ -3,22 +3,30 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from textkin.core.arrays import Array
-from textkin.core.languages import LANGUAGES
+from textkin.core.languages import LANGUAGES, language_code
 from textkin.counting.counts import Counts
 from textkin.counting.function_words import function_words
 
 _FEWEST_WORDS, _LEAST_SHARE, _LEAD = 4, 0.15, 2  # of function words, for a text to show its language
 _FEWEST_IN_A_SHORT_POST, _FEWEST_SHORT_POSTS = 2, 3
+_OWN_WORD = 3  # times as frequent in one language's posts as in the others'
 _LEAST_SHOWN = 0.25  # of the texts: the language of fewer cannot be taken for that of the rest
 
 
-def languages_of(counts: Counts, declared: Sequence[str]) -> list[str]:
+class Languages(NamedTuple):
+    of_posts: list[str]
+    guessed: list[str]  # the ids of posts that neither declare nor show theirs, on a site with several
+
+
+def languages_of(counts: Counts, declared: Sequence[str]) -> Languages:
     """What the site declares, or else its folders; but its default gives way to a post's words."""
     tags = [tag.strip().lower().replace("_", "-") for tag in declared]
+    tags = [tag if "-" in tag else language_code(tag) or tag for tag in tags]
     # A plain en is the site's en-us, unless it has en-gb too.
     regions = Counter(_primary(tag) for tag in set(tags) if "-" in tag)
     tags = [tag if regions[_primary(tag)] > 1 else _primary(tag) for tag in tags]
@@ -32,10 +40,29 @@ def languages_of(counts: Counts, declared: Sequence[str]) -> list[str]:
     votes = Counter(code for code, own in zip(shown, is_open, strict=True) if code and own)
     usual = max(votes, key=votes.__getitem__, default="")
     named = default if default and (_primary(default) == usual or not usual or len(set(tags)) > 1) else usual
-    return [
+    languages = [
         tag if not own else code if code not in ("", usual) else named
         for tag, code, own in zip(tags, shown, is_open, strict=True)
     ]
+    # Where the site parts its languages itself, its default is to be believed.
+    is_undeclared = np.array([len(set(tags)) == 1 or not (tag or any(folders)) for tag in tags])
+    is_silent = is_undeclared & (np.array(shown) == "")
+    if len(set(map(_primary, languages))) == 1 or not is_silent.any():
+        return Languages(languages, [])
+    return Languages(_by_the_sites_words(counts, languages, is_silent, named), list(counts.metadata.index[is_silent]))
+
+
+def _by_the_sites_words(counts: Counts, languages: list[str], is_silent: Array, main: str) -> list[str]:
+    """A post that shows no language leaves the main one if its words are far more those of another's posts."""
+    names, codes = np.unique(languages, return_inverse=True)
+    presence = counts.matrix.astype(bool)
+    is_member = (codes[:, None] == np.arange(len(names))) & ~is_silent[:, None]
+    held = presence.T @ is_member.astype(np.float32)  # terms × languages
+    rates = held / np.maximum(held.sum(axis=0), 1)
+    is_its_own = rates > _OWN_WORD * (rates.sum(axis=1, keepdims=True) - rates)
+    found = presence @ is_its_own.astype(np.float32)
+    needed = np.maximum(_LEAD * found[:, names.searchsorted(main)] + 1, _FEWEST_IN_A_SHORT_POST)
+    return names[np.where(is_silent & (found.max(axis=1) >= needed), found.argmax(axis=1), codes)].tolist()
 
 
 def _primary(tag: str) -> str:
@@ -55,8 +82,9 @@ def _language_folders(counts: Counts, shown: list[str]) -> list[str]:
 
 
 def _language_folder(id: str) -> str:
-    """As in fr/posts/rye."""
-    return next((part for part in id.lower().split("/")[:-1] if re.sub(r"-\w\w$", "", part) in LANGUAGES), "")
+    """As in fr/posts/rye. In posts/la/index or posts/la/, the folder is the post's own name."""
+    folders = id.lower().removesuffix("/index").removesuffix("/").split("/")[:-1]
+    return next((part for part in folders if re.sub(r"-\w\w$", "", part) in LANGUAGES), "")
 
 
 def _shown_by_words(counts: Counts) -> list[str]:

@@ -27,10 +27,10 @@ _kinds = np.zeros(0x110000, np.uint8)  # filled in as characters are met
 _INVISIBLE = "\u00ad\ufeff\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _USUAL_ODDITIES = "\u00a0\u3000…ſ，：；！？（）"
 _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_APOSTROPHES = "’‘ʼ´"
+APOSTROPHES = "’‘ʼ´"
 _PLAIN = (
     dict.fromkeys(_INVISIBLE, "")
-    | dict.fromkeys(_APOSTROPHES, "'")
+    | dict.fromkeys(APOSTROPHES, "'")
     | {character: unicodedata.normalize("NFKC", character) for character in _USUAL_ODDITIES}
 )
 _PLAIN_WORDS = _PLAIN | dict.fromkeys(_RAISED_DIGITS, " ")  # NFKC would make a note's number part of its word

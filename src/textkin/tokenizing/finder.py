@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from textkin.core.arrays import Array
 from textkin.core.errors import TextkinError
 from textkin.core.settings import Counting
 from textkin.core.wording import option
+from textkin.tokenizing.characters import APOSTROPHES
 from textkin.tokenizing.dress import undressed
 from textkin.tokenizing.lexicon import Lexicon
 from textkin.tokenizing.strings import StringTable
@@ -37,8 +39,20 @@ class Finder(Tokenizer):
         super().__init__(rules, stop_words)
         if is_regex and rules.features == "chars":
             raise TextkinError(f"{option('regex')} matches words. Leave out {option('features', 'chars')}.")
+        self._phrases = [
+            phrase
+            for typed in (_alternatives(term) if is_regex and " " in term else [term])
+            for phrase in self._read(typed, is_regex)
+        ]
+        self.has_patterns = not all(isinstance(slot, str) for phrase in self._phrases for slot in phrase)
+        is_of_words = rules.features == "words" and stop_words and not is_regex
+        self.stop_words_typed = [word for word in term.split() if is_of_words and not self._slots(word, False)]
+        self._matches: dict[Slot, Array] = {}  # for each pattern, whether each term so far matches it
+
+    def _read(self, term: str, is_regex: bool) -> list[Sequence[Slot]]:
         slots: list[Slot] = [slot for word in term.split() for slot in self._slots(word, is_regex)]
-        if all(isinstance(slot, str) for slot in slots):  # a token pattern or a character n-gram may hold spaces
+        is_plain = all(isinstance(slot, str) for slot in slots)
+        if is_plain:  # a token pattern or a character n-gram may hold spaces
             slots = list(self.tokens_of_query(term))
         if not slots:
             raise TextkinError(
@@ -46,10 +60,7 @@ class Finder(Tokenizer):
                 f"{option('punctuation')}."
             )
         # A stem or lemma as textkin prints it may change if it is reduced again, so both forms are looked for.
-        is_reduced = (rules.stem or rules.lemmas) and all(isinstance(slot, str) for slot in slots)
-        self._phrases: list[Sequence[Slot]] = [slots, term.split()] if is_reduced else [slots]
-        self.has_patterns = not all(isinstance(slot, str) for slot in slots)
-        self._matches: dict[Slot, Array] = {}  # for each pattern, whether each term so far matches it
+        return [slots, term.split()] if is_plain and (self.rules.stem or self.rules.lemmas) else [slots]
 
     def _slots(self, word: str, is_regex: bool) -> Sequence[Slot]:
         if is_regex:
@@ -74,6 +85,7 @@ class Finder(Tokenizer):
         if not self.rules.refines_words:
             return pattern
         letters = r"\\[pPN]\{[^}]*\}|\\.|(\w)"
+        pattern = pattern.translate(dict.fromkeys(map(ord, APOSTROPHES), "'"))
         return regex.sub(
             letters, lambda found: undressed(found[1] + "\0", self.rules.language)[0] if found[1] else found[0], pattern
         )
@@ -103,3 +115,14 @@ class Finder(Tokenizer):
             raise TextkinError(f"The pattern {slot.pattern!r} takes too long to match. Simplify it.") from None
         self._matches[slot] = np.append(known, np.array([each is not None for each in new], bool))
         return self._matches[slot][terms]
+
+
+def _alternatives(pattern: str) -> list[str]:
+    """The phrases between its outermost bars, as in king|new york."""
+    cuts, depth = [-1], 0
+    for mark in regex.finditer(r"\\.|\[\^?\]?(?:\\.|[^]])*\]|[()|]", pattern):
+        depth += (mark[0] == "(") - (mark[0] == ")")
+        if mark[0] == "|" and not depth:
+            cuts.append(mark.start())
+    phrases = [pattern[start + 1 : end] for start, end in pairwise([*cuts, len(pattern)])]
+    return [phrase for phrase in phrases if phrase.strip()] or [pattern]

@@ -3,7 +3,7 @@
 from textkin.authorship.style import COMMONEST, Style
 from textkin.authorship.verification.evidence import strength
 from textkin.core.languages import LANGUAGES
-from textkin.core.wording import listing, plural
+from textkin.core.wording import listing
 
 OF_WEIGHTS = "The ratios rest on these weighted terms in place of style, though the standard calibration is of style."
 
@@ -19,7 +19,8 @@ def of_style(styles: list[Style]) -> str:
 
 
 def of_calibration(genuine: int, strangers: int) -> str:
-    own = f", adjusted by {plural(genuine, 'held-out text')} by their candidate and {strangers:,} by others"
+    trials = f"{genuine:,} against their own author and {strangers:,} against another"
+    own = f", adjusted by trials of the known texts ({trials})"
     return (
         "A text's nearness to the candidate was set against its nearness to the imposters, and against that of the "
         "candidate's works to each other. Likelihood ratios came from textkin's standard calibration on public "

@@ -20,7 +20,7 @@ from textkin.authorship.verification.trials import Fold
 from textkin.authorship.verification.verify_problems import verify_problems
 from textkin.authorship.verification.weighing import Weighing, style_of
 from textkin.core import parsers
-from textkin.core.arrays import Array, evenly
+from textkin.core.arrays import Array
 from textkin.core.door import door, unused
 from textkin.core.errors import TextkinError
 from textkin.core.keywords import Keywords
@@ -34,7 +34,6 @@ from textkin.counting.count import Texts, as_counts
 from textkin.reading.metadata import shared_metadata
 
 METHODS = parsers.one_of(["auto", "imposters"], {"general-imposters": "imposters", "impostors": "imposters"})
-_CHARTED = 150  # of the candidate's held-out texts, and of the imposters'
 
 
 @door(Stage.MEASURING)
@@ -203,4 +202,4 @@ def _held_out(weighing: Weighing, candidate: int, case: Case) -> dict[str, list[
 
     (points, is_own), (strangers, _) = map(placed, weighing.tried[length])
     kinds = {"stranger": strangers, "imposter": points[~is_own], "own": points[is_own]}
-    return {kind: evenly(own, _CHARTED).tolist() for kind, own in kinds.items() if len(own)}
+    return {kind: own.tolist() for kind, own in kinds.items() if len(own)}
