@@ -4,15 +4,19 @@ import email
 import shutil
 import tempfile
 import zipfile
+from contextlib import closing
 from email.header import decode_header, make_header
+from itertools import batched
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 import conllu
 import pandas as pd
+import pypdfium2
 import pysubs2
 import rispy
 from harness import corpus, median_time, median_times, passages, run
-from lxml import etree
+from lxml import etree, html
 from striprtf.striprtf import rtf_to_text
 
 import textkin as tk
@@ -59,6 +63,29 @@ def treebank(path):
     return "\n".join(" ".join(token["form"] for token in each) for each in conllu.parse(path.read_text("utf-8")))
 
 
+def pdf(path):
+    with closing(pypdfium2.PdfDocument(path)) as document:
+        return "\n".join(page.get_textpage().get_text_range() for page in document)
+
+
+def epub(path):
+    with zipfile.ZipFile(path) as archive:
+        chapters = [archive.read(name) for name in archive.namelist() if name.endswith(".xhtml")]
+    return "\n".join(html.fromstring(chapter).text_content() for chapter in chapters)
+
+
+def write_epub(path, paragraphs):
+    chapters = {f"{number}.xhtml": own for number, own in enumerate(batched(paragraphs, 50, strict=False))}
+    items = "".join(f"<item id='{name}' href='{name}'/><itemref idref='{name}'/>" for name in chapters)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mimetype", "application/epub+zip", zipfile.ZIP_STORED)
+        archive.writestr("META-INF/container.xml", "<container><rootfile full-path='book.opf'/></container>")
+        archive.writestr("book.opf", f"<package>{items}</package>")
+        for name, own in chapters.items():
+            body = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in own)
+            archive.writestr(name, f"<html><head><meta charset='utf-8'/></head><body>{body}</body></html>")
+
+
 def samples(scratch):
     """Name, file and bare reader. Where no real file is of a usual size, one is made of passages of the novels."""
     real = corpus("samples")
@@ -71,11 +98,14 @@ def samples(scratch):
         f"TY  - JOUR\nTI  - {text[:60]}\nAU  - Anon\nPY  - 1900\nAB  - {text}\nER  - \n" for text in passages(5000, 150)
     )
     (scratch / "library.ris").write_text("\n".join(records), "utf-8")
+    write_epub(scratch / "novel.epub", passages(1500, 80))
     five = real / "one-text-in-five-formats"
     return [
         ("ALTO", real / "ocr/test.alto2.xml", alto),
         ("PAGE", real / "ocr/order.page.xml", page),
         ("hOCR", real / "ocr/tess.hocr", hocr),
+        ("PDF", real / "pdf/multi-column-2p.pdf", pdf),
+        ("EPUB", scratch / "novel.epub", epub),
         ("ODT", five / "eng_spa_mult.odt", odt),
         ("RTF", five / "eng_spa_mult.rtf", lambda path: rtf_to_text(path.read_text("latin-1"))),
         ("E-mail", five / "eng_spa_mult.eml", message),

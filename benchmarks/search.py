@@ -1,7 +1,7 @@
 """Typed queries beside bm25s, and approximate neighbors. Usage: python benchmarks/search.py [JOB ...]"""
 
 import random
-from functools import cache, partial
+from functools import cache
 
 import bm25s
 from harness import compare, corpus, run, seconds
@@ -52,18 +52,25 @@ def typed():
 
 
 def approximate():
-    """The exact search of all is reckoned from that of a quarter, as the square of their number."""
-    names, texts = ("english-novels", "polish-novels", "theatre-classique"), []
+    """On other corpora than those that chose its settings. The exact search takes long, so each side runs once."""
+    names, words = ("pan13-alignment", "pan14-verification", "earlyprint-1666", "c50", "latin", "lovecraft"), []
     for name in names:
-        words = [word for text in tk.read(corpus(name)).texts() for word in text.split()]
-        texts += [" ".join(words[start : start + 30]) for start in range(0, len(words), 30)]
-    vectors = tk.weigh(texts[:1_000_000], lsa=128).directions()
+        words += [word for path in sorted(corpus(name).rglob("*.txt")) for word in path.read_text("latin-1").split()]
+    texts = dict.fromkeys(" ".join(words[start : start + 13]) for start in range(0, len(words), 13))
+    vectors = tk.weigh(list(texts)[:1_010_000], lsa=128).directions()
+    vectors = vectors[vectors.any(axis=1)][:1_000_000]
     for is_approximate in (True, False):
         tk.neighbors(vectors[::30].copy(), approximate=is_approximate)
-    exact = seconds(partial(tk.neighbors, vectors[::4].copy())) * 16
     found = []
-    own = seconds(lambda: found.append(tk.neighbors(vectors, approximate=True)))
-    print(f"{len(vectors):,} vectors: {own:.0f} s at a recall of {found[0].attrs['recall']:.3f}; exact {exact:.0f} s")
+    own, exact = (
+        seconds(lambda each=each: found.append(tk.neighbors(vectors, approximate=each))) for each in (True, False)
+    )
+    rough, true = found
+    recall = (rough["distance"] <= rough["document"].map(true.groupby("document")["distance"].max()) + 1e-9).sum()
+    print(
+        f"{len(vectors):,} vectors: {own:.0f} s, and exact {exact:.0f} s ({exact / own:.1f}×). The recall is "
+        f"{recall / len(true):.3f}, and was reported as {rough.attrs['recall']:.3f}"
+    )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,9 @@
 """The speed table of docs/benchmarks.md. Usage: python benchmarks/speed.py [JOB ...]"""
 
+import tempfile
+from functools import partial
+from pathlib import Path
+
 import faiss
 import numpy as np
 import polars as pl
@@ -28,13 +32,24 @@ def count_with_polars(folder):
     return terms.explode("text").group_by("index", "text").len().collect()
 
 
+def french_books(scratch):
+    """The plays as plain text, thirteen or so to a file, which is then as long as a novel."""
+    plays = list(tk.read(corpus("theatre-classique")).texts())
+    for number in range(100):
+        (scratch / f"{number}.txt").write_text("\n".join(plays[number::100]), "utf-8")
+    return scratch
+
+
 def words():
-    for name, folder in (("English", NOVELS), ("Polish", corpus("polish-novels"))):
-        peers = {
-            "CountVectorizer": lambda f=folder: vectorize(f),
-            "Polars": lambda f=folder: count_with_polars(f),
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = {
+            "English novels": NOVELS,
+            "Polish novels": corpus("polish-novels"),
+            "volumes of French plays": french_books(Path(scratch)),
         }
-        compare(f"Read and count words, 100 {name} novels", lambda f=folder: tk.count(f), peers)
+        for name, folder in folders.items():
+            peers = {"CountVectorizer": partial(vectorize, folder), "Polars": partial(count_with_polars, folder)}
+            compare(f"Read and count words, 100 {name}", partial(tk.count, folder), peers)
 
 
 def ngrams():

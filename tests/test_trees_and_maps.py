@@ -18,6 +18,7 @@ import textkin as tk
 from textkin.charts.fonts import with_fonts
 from textkin.charts.layout import place_labels
 from textkin.charts.theme import LABEL_SIZE, text_width
+from textkin.exploring import tsne
 
 
 def points(found):
@@ -43,6 +44,23 @@ def test_tsne_keeps_neighborhoods():
     found = points(tk.map(values, "tsne", metric="euclidean"))
     assert trustworthiness(values, found) > 0.98
     assert (found == points(tk.map(values, "tsne", metric="euclidean", threads=1))).all()
+
+
+@pytest.mark.parametrize("spread", [1e-4, 1, 40])
+def test_tsne_pushes_points_apart_as_the_sum_over_all_pairs_does(spread):
+    chance = np.random.default_rng(0)
+    centers = chance.normal(size=(12, 2))[chance.integers(12, size=3001)]
+    places = (spread * (centers + 0.15 * chance.normal(size=centers.shape))).astype(np.float32)
+    offsets = places[:, None].astype(float) - places
+    nearness = 1 / (1 + (offsets**2).sum(axis=2))
+    pushes = (nearness[..., None] ** 2 * offsets).sum(axis=1)
+
+    points, forces = places.T.copy(), np.empty((4, len(places)), np.float32)
+    no_edges = np.zeros(len(places) + 1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.float32)
+    order = tsne.in_cells(points)
+    total = tsne._forces(points, no_edges, order, *tsne._cells(points, order), forces, 1, 0)
+    assert total == pytest.approx(nearness.sum(), rel=0.01)
+    assert np.linalg.norm(forces[2:].T - pushes) < 0.03 * np.linalg.norm(pushes)
 
 
 @pytest.mark.parametrize("rows", [6, 70, 900])

@@ -15,7 +15,7 @@ def needs_guard(cell: str) -> bool:
 
 
 def may_hold_guards(content: bytes) -> bool:
-    return _GUARDED.search(content) is not None
+    return b"'" in content and _GUARDED.search(content) is not None  # the first test is far quicker
 
 
 def unguarded(cell: str) -> str:

@@ -153,9 +153,12 @@ def _row_names(batch: Sequence[Document], tokens: Tokens, wanted: dict[str, set[
 
 def _context(text: bytes, start: int, end: int, low: int, high: int, width: int) -> tuple[str, str, str]:
     """What stands before, in and after a span, within the text from `low` to `high`."""
-    reach = 8 * width  # room for wide characters and indentation
-    parts = text[max(start - reach, low) : start], text[start:end], text[end : min(end + reach, high)]
-    left, match, right = (_single_spaced(part.decode(errors="ignore")) for part in parts)
+    match = _single_spaced(text[start:end].decode(errors="ignore"))
+    for reach in 3 * width // 2, 8 * width:  # the second has room for wide characters and indentation
+        left = _single_spaced(text[max(start - reach, low) : start].decode(errors="ignore"))
+        right = _single_spaced(text[end : min(end + reach, high)].decode(errors="ignore"))
+        if min(len(left), len(right)) > width:
+            break
     return left[max(len(left) - width, 0) :], match, right[:width]
 
 

@@ -70,7 +70,7 @@ def model_axis(vectors: Array) -> Array | None:
 
 def off_axis(matrix: Matrix, axis: Array) -> Rows:
     """Rows of unit length once the axis is left out. That would fill in the zeros, so the finish does it."""
-    along = matrix @ np.pad(axis, (0, matrix.shape[1] - len(axis)))
+    along = (matrix if matrix.shape[1] == len(axis) else matrix[:, : len(axis)]) @ axis  # a query may have more terms
     lengths = np.sqrt(arrays.row_squares(matrix) - along**2)
     rows = _divided(matrix, lengths)
     return Rows(rows.matrix, rows.sizes + along / np.where(lengths > 0, lengths, 1))

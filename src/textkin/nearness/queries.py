@@ -46,7 +46,7 @@ def place(space: Space, counts: Counts) -> Queries:
         if space.recipe.features == "tags" and _has_room(space):
             columns = np.append(known, np.flatnonzero(unknown))
         elif space.recipe.defaults.counts_unknown_words and _has_room(space):
-            columns = np.append(known, unknown_columns(counts, unknown, space.recipe.selecting))
+            columns = np.concatenate([known, unknown_columns(counts, unknown, space.recipe.selecting)], dtype=np.int32)
     if len(columns) > len(known):
         ran = ran.then("Terms that only a new text has counted against its likeness.")
     matrix = encoder.place(counts, encoder.weigh(counts, columns))

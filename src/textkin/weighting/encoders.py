@@ -45,7 +45,7 @@ class Encoder:
     def locate(self, counts: Counts) -> Array:
         """Where each term is in new counts, or −1."""
         own = self.term_index.get_indexer(pd.Index(counts.terms, object))
-        columns = np.full(len(self.terms), -1)
+        columns = np.full(len(self.terms), -1, np.int32)
         columns[own[own >= 0]] = np.flatnonzero(own >= 0)
         return columns
 

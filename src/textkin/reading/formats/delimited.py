@@ -41,8 +41,9 @@ def _table(file: File, reading: Reading) -> tuple[Table, tuple[Note, ...]]:
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', stream.readline(20)):
         separator, skipped = declared[1], 1
     else:
-        separator, skipped = max(_SEPARATORS, key=lambda each: _regularity(stream, each)), 0
-        if _regularity(stream, separator) < 0.5:
+        regularity = {each: _regularity(stream, each) for each in _SEPARATORS}
+        separator, skipped = max(regularity, key=regularity.__getitem__), 0
+        if regularity[separator] < 0.5:
             separator = "\t" if file.suffix in (".tsv", ".tab") else ","
     if is_literal := separator == "\t" and _has_literal_quotes(stream):
         notes += (Note("quotation marks", "each line is taken as a row, with its quotation marks as part of the text"),)
@@ -99,10 +100,10 @@ def _of_plain_numbers(content: bytes, separator: str, start: Table) -> Table | N
     if not len(start.cells):
         return None
     is_numeric, line = numeric_columns(start), start.cells.index[0]
-    as_text = {position: object for position, numeric in enumerate(is_numeric) if not numeric or not position}
+    as_text = {position: str for position, numeric in enumerate(is_numeric) if not numeric or not position}
     options = {"header": None, "skiprows": line - 1, "na_filter": False, "skip_blank_lines": False, "low_memory": False}
     try:
-        cells = pd.read_csv(io.BytesIO(content), sep=separator, dtype=as_text, skipinitialspace=True, **options)
+        cells = pd.read_csv(io.BytesIO(content), sep=separator, converters=as_text, skipinitialspace=True, **options)
     except ValueError:
         return None
     kinds = [dtype.kind in "if" or position in as_text for position, dtype in enumerate(cells.dtypes)]
