@@ -451,6 +451,22 @@ def test_a_chance_phrase_does_not_cut_off_the_start_of_a_quotation(data):
     assert table["words"][table["other_text"].str.startswith("He takes nothing")].item() < 50
 
 
+@pytest.mark.parametrize("in_order", [False, True])
+def test_a_sermon_has_a_passage_for_each_verse_that_it_quotes(data, in_order):
+    chapters = pd.read_csv(data("bibles/kjv.csv")).set_index("id")["text"]
+    filler, chance = data("lovecraft/kadath.txt").read_text().split(), random.Random(0)
+    for name in ("Luke-15", "John-3", "Romans-8", "Matthew-5", "Isaiah-40", "Acts-2"):
+        long_verses = [verse for verse in chapters[name].split("\n") if len(verse.split()) >= 22]
+        verses = chance.sample(long_verses[::2], 5)
+        parts = []
+        for verse in sorted(verses, key=long_verses.index) if in_order else verses:
+            parts += [" ".join(filler[chance.randrange(30_000) :][:20]) + ".", verse]
+        table = tk.reuse({"sermon": "\n".join(parts)}, against={name: chapters[name]}).table
+        exact = table["text"][table["same"] > 0.85]
+        assert all(exact.str.contains(verse[20:-20], regex=False).any() for verse in verses), name
+        assert table["same"].min() > 0.5, name
+
+
 def test_what_is_put_into_a_copy_counts_neither_in_its_words_nor_in_its_likeness():
     first, second = prose("first", 60), prose("second", 60)
     found = tk.reuse([f"{first} {second}", f"{first} {prose('put in', 40)} {second}"])

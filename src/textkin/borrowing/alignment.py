@@ -10,6 +10,7 @@ from textkin.core.jit import kernel
 UNMATCHED = -1
 GAP = 15  # words in a row that have no firm partner
 MOVED_RUN = 4  # words, at least
+_MOST_COPIES = 16  # of a run, so that a text which repeats one line takes linear time too
 _WINDOW, _WIDEST = 256, 2048  # words
 
 
@@ -91,6 +92,27 @@ def moved(a: Array, b: Array, partners: Array) -> Array:
         if j != UNMATCHED and (places[i] != UNMATCHED or is_taken[j]):
             partners[i] = UNMATCHED
     return places
+
+
+@kernel
+def common_runs(a: Array, b: Array) -> Array:
+    """The boxes of the runs that both have, in any order, by their start in `a`. A word may lie in several."""
+    mask = (2 << int(np.log2(len(b) + 1) + 1)) - 1
+    heads, following = np.full(mask + 1, UNMATCHED, np.int32), np.empty(len(b), np.int32)
+    for j in range(len(b) - MOVED_RUN, -1, -1):
+        following[j], heads[_hash(b, j) & mask] = heads[_hash(b, j) & mask], j
+    runs, found, words_left = np.empty((len(a) + len(b), 4), np.int64), 0, _MOST_COPIES * (len(a) + len(b))
+    for i in range(len(a) - MOVED_RUN + 1):
+        j, tried = heads[_hash(a, i) & mask], 0
+        while j != UNMATCHED and tried < _MOST_COPIES and found < len(runs) and words_left > 0:
+            length, is_start = 0, not (i and j and a[i - 1] == b[j - 1])
+            while is_start and i + length < len(a) and j + length < len(b) and a[i + length] == b[j + length]:
+                length += 1
+            if length >= MOVED_RUN:
+                runs[found, 0], runs[found, 1], runs[found, 2], runs[found, 3] = i, i + length, j, j + length
+                found += 1
+            j, tried, words_left = following[j], tried + 1, words_left - length
+    return runs[:found]
 
 
 @kernel

@@ -61,11 +61,11 @@ def echoes(boxes: Array, pairs: Array, matched: Array, has_sources: bool) -> Arr
     """Which passages lie where a better one of the same two texts does: in both, or in either if they are loose.
 
     A text may well quote the same words twice. But if the earlier texts are known to be the sources, a passage of a
-    later one has one source, unless others are exact too.
+    later one has one source, unless others are exact too, and about as long.
     """
     is_echo = np.zeros(len(boxes), np.bool_)
+    alike = 2 * matched / (boxes[:, 1] - boxes[:, 0] + boxes[:, 3] - boxes[:, 2])
     for row, box in enumerate(boxes):
-        alike = 2 * matched[row] / (box[1] - box[0] + box[3] - box[2])
         for other in range(max(row - _LOOKED_AT, 0), min(row + _LOOKED_AT, len(boxes))):
             if pairs[other] != pairs[row] or matched[other] < matched[row] or other == row:
                 continue
@@ -74,6 +74,7 @@ def echoes(boxes: Array, pairs: Array, matched: Array, has_sources: bool) -> Arr
             if matched[other] == matched[row]:
                 is_echo[row] |= here and there and other < row
             else:
-                is_echo[row] |= here and (there or alike < (EXACT if has_sources else _CLOSE))
-                is_echo[row] |= there and alike < _CLOSE
+                is_part = alike[other] >= _CLOSE and matched[other] >= 2 * matched[row]
+                is_echo[row] |= (here and there) or ((here or there) and alike[row] < _CLOSE)
+                is_echo[row] |= has_sources and here and (alike[row] < EXACT or is_part)
     return is_echo

@@ -7,8 +7,8 @@ import numpy as np
 from textkin.borrowing.alignment import agreements
 from textkin.borrowing.concordance import Words
 from textkin.borrowing.ends import without_overhangs
-from textkin.borrowing.growth import EVIDENCE, grown
-from textkin.borrowing.joining import echoes, joined
+from textkin.borrowing.growth import EVIDENCE, PERCENT_PAIRED, grown
+from textkin.borrowing.joining import EXACT, echoes, joined
 from textkin.borrowing.parting import is_loose, quotations_in
 from textkin.borrowing.seeds import Seeds, seeds_of, starting_points
 from textkin.core.arrays import Array
@@ -78,7 +78,10 @@ def _in_texts(search: _Search, texts: slice) -> Found:
     boxes = without_overhangs(words, joined(stretches, pairs_of(stretches)))
     counts, spans = agreements(words, search.terms, boxes)
     loose = np.flatnonzero(is_loose(boxes, counts.sum(axis=1)))
-    if parted := {row: own for row in loose.tolist() if len(own := quotations_in(words, boxes[row])) > 1}:
+    exact = stretches[stretches[:, PERCENT_PAIRED] >= 100 * EXACT]
+    pairs, exact_pairs = pairs_of(boxes), pairs_of(exact)
+    tried = {row: quotations_in(words, boxes[row], exact[exact_pairs == pairs[row]]) for row in loose.tolist()}
+    if parted := {row: own for row, own in tried.items() if own is not None}:
         boxes = np.vstack([parted.get(row, box) for row, box in enumerate(boxes)])
         counts, spans = agreements(words, search.terms, boxes)
     found = Found(boxes[:, :4], boxes[:, EVIDENCE] < search.least_bits, counts, spans)
