@@ -130,3 +130,9 @@ def test_sections_keep_their_zeros_and_prices_are_found_as_written(tmp_path):
 def test_a_text_that_the_filter_left_out_is_not_called_a_slip(letters):
     with pytest.raises(tk.TextkinError, match="among those that where='subject=sky' keeps"):
         tk.neighbors(letters, "storm", metadata=letters.with_suffix(".csv"), where="subject=sky")
+
+
+def test_where_reaches_the_numbers_of_a_table(tmp_path):
+    (path := tmp_path / "n.csv").write_text("id,Year,a,b\nx,1990,1,2\ny,1994,3,1\nz,1999,2,2\n")
+    assert tk.read(path, features="columns", where="year<1995").ids == ["x", "y"]
+    assert tk.count(path, features="columns").where("b=2", "a>1").ids == ["z"]

@@ -161,7 +161,8 @@ def test_a_post_without_function_words_goes_by_the_words_of_the_others():
     assert "Too short to be sure of the language: levain, short." in str(table.attrs["notices"])
 
 
-def test_each_language_has_its_own_stems_and_common_words():
+@pytest.mark.parametrize("named", [{}, {"language": "en"}, {"stop_words": "en"}])
+def test_each_language_has_its_own_stems_and_common_words(named):
     posts = pd.DataFrame(
         [
             ("a", "en", "The loaves and the baking"),
@@ -172,8 +173,11 @@ def test_each_language_has_its_own_stems_and_common_words():
         ],
         columns=["id", "lang", "text"],
     )
-    table = tk.related(posts, stem=True, language="en")
+    table = tk.related(posts, stem=True, **named)
     assert table[["document", "neighbor"]].sum(axis=1).tolist() == ["ab", "ba", "xy", "yx"]
+    assert len(tk.related(posts[2:], stem=True)) == 2
+    assert "seem to be in fr, but language='en'" in str(tk.related(posts[2:], language="en").attrs["notices"][0])
+    assert "take the place of the language's" in tk.related(posts[2:], stop_words=["pain"]).attrs["notices"][0]
 
 
 @pytest.mark.parametrize("id", ["/posts/{}/", "posts/{}/index"])

@@ -221,3 +221,11 @@ def test_each_script_of_a_label_gets_its_font():
         "Noto Sans CJK KR",
     ]
     assert chart.render("png").startswith(b"\x89PNG") and chart.render("pdf").startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("distinct", [1, 3, 60])
+def test_tsne_puts_copies_on_one_point(distinct):
+    values = np.random.default_rng(0).normal(size=(distinct, 6))
+    kinds = np.append(np.arange(distinct), np.zeros(200, int))
+    found = points(tk.map(values[kinds], "tsne", metric="euclidean"))
+    assert (found == found[kinds]).all() and len(np.unique(found, axis=0)) == distinct

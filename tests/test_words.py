@@ -209,3 +209,23 @@ def test_kwic_says_which_words_of_a_phrase_it_passes_over():
     found = tk.kwic(["king of England, king in England"], "king of england", stop_words="en")
     assert "Left out of the phrase as stop words: of." in str(found.attrs["notices"])
     assert not tk.kwic(["king of England"], "king england", stop_words="en").attrs["notices"]
+
+
+CHINESE = "有朋自远方来，不亦乐乎？北京是中国的首都。我爱中国。"
+
+
+@pytest.mark.parametrize("term", ["中*", "中?", "*国", "*国*"])
+def test_wildcards_in_an_unspaced_script(term):
+    assert tk.kwic([CHINESE], term)["match"].tolist() == ["中国", "中国"]
+
+
+def test_kwic_does_not_deny_characters_that_are_cut_into_other_words():
+    (said,) = tk.kwic([CHINESE], "国").attrs["notices"]
+    assert "stands 2 times in the texts, but 0 as whole words" in said
+    assert len(tk.kwic([CHINESE], "国", features="chars")) == 2
+    assert not tk.kwic([CHINESE], "中国").attrs["notices"]
+
+
+def test_context_keeps_a_letter_with_its_accent():
+    (line,) = tk.kwic([unicodedata.normalize("NFD", "ὁ θεὸς ἦν ὁ λόγος")], "ἦν", width=3).itertuples()
+    assert (line.left, line.right) == ("ὸς ", " ὁ ")

@@ -38,7 +38,12 @@ def _fact(value: float | dict[str, int]) -> str:
         type=float,
         help="The least score that counts as related: 0.06, or 0.15 by meaning.",
     ),
-    Option(["--tag-weight"], metavar="X", type=float, help="The tags' share of the score, 0 to 1. 0.3 if not given."),
+    Option(
+        ["--tag-weight"],
+        metavar="X",
+        type=float,
+        help="The tags' share of two tagged posts' score, 0 to 1. 0.3 if not given.",
+    ),
     Option(["--link-pattern"], metavar="PATTERN", help="Make links yourself, as in '/posts/{slug}/'."),
     default_format="json",
     makes_folders=("data", "_data"),

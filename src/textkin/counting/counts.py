@@ -110,7 +110,8 @@ class Counts:
         recipe = self.recipe.updated(settings, Stage.COUNTING)
         conditions = recipe.where[len(self.recipe.where) :]
         counts = replace(self, recipe=recipe)
-        return counts.take(matching(self.metadata, conditions, self._word_counts)) if conditions else counts
+        features = (self.terms, self.matrix) if self.is_table else None
+        return counts.take(matching(self.metadata, conditions, self._word_counts, features)) if conditions else counts
 
     def _word_counts(self) -> Array:
         """Of each row's whole text, as the corpus has them."""

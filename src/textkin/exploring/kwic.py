@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Unpack
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,7 @@ from textkin.core.notices import notice
 from textkin.core.recipe import parse_as
 from textkin.core.results import labelled
 from textkin.core.settings import Stage
-from textkin.core.wording import listing, option
+from textkin.core.wording import listing, option, plural
 from textkin.counting.count import Texts, corpus_of
 from textkin.counting.wordlists import stop_words, with_spelling
 from textkin.exploring.collocates import collocates_table, tally_around
@@ -29,7 +30,7 @@ from textkin.reading.corpus import Corpus
 from textkin.reading.documents import Document, remarks_on
 from textkin.reading.ids import each_id, find_passage, passage_id, require_passage
 from textkin.reading.remarks import announce
-from textkin.tokenizing.finder import Finder, Hits
+from textkin.tokenizing.finder import Finder, Hits, is_unspaced
 from textkin.tokenizing.tokens import Tokens
 
 Line = tuple[str | None, int, str, str, str]
@@ -99,20 +100,28 @@ def _search[Gathered](
     documents, wanted = (corpus.documents, {}) if only is None else _chosen(corpus, only)
     per_thread = threading.local()
 
-    def search(batch: Sequence[Document], texts: list[bytes]) -> tuple[int, Gathered]:
+    may_be_cut_otherwise = rules.features == "words" and only is None and is_unspaced(term)
+
+    def search(batch: Sequence[Document], texts: list[bytes]) -> tuple[int, int, Gathered]:
         if not hasattr(per_thread, "finder"):
             per_thread.finder = Finder(rules, stops, term, is_regex)
         tokens = per_thread.finder.tokenize(*texts)
         names = _row_names(batch, tokens, wanted) if rules.chunk else [document.id for document in batch]
         hits = per_thread.finder.hits(tokens, names)
-        return len(hits.firsts), gather(hits)
+        return len(hits.firsts), tokens.text.count(term.encode()) if may_be_cut_otherwise else 0, gather(hits)
 
     found = map_texts(search, documents, "Searching", corpus.recipe.threads)
     announce(remarks_on(documents))
-    if not any(number for number, _ in found):
+    as_words, as_characters, gathered = zip(*found, strict=True)
+    if sum(as_characters) > sum(as_words):
+        notice(
+            f"{term!r} stands {plural(sum(as_characters), 'time')} in the texts, but {sum(as_words):,} as whole words. "
+            f"For all of them, give {option('features', 'chars')}."
+        )
+    elif not any(as_words):
         hint = f"{term!r} matches no whole word. Where a hyphen or an elision parts two words, write a space."
         notice(hint if is_regex else f"{term!r} is in none of the texts.")
-    return [gathered for _, gathered in found]
+    return list(gathered)
 
 
 def _lines(hits: Hits, width: int) -> list[Line]:
@@ -157,6 +166,7 @@ def _context(text: bytes, start: int, end: int, low: int, high: int, width: int)
     for reach in 3 * width // 2, 8 * width:  # the second has room for wide characters and indentation
         left = _single_spaced(text[max(start - reach, low) : start].decode(errors="ignore"))
         right = _single_spaced(text[end : min(end + reach, high)].decode(errors="ignore"))
+        left, right = normalize("NFC", left), normalize("NFC", right)  # so that no letter is cut from its accent
         if min(len(left), len(right)) > width:
             break
     return left[max(len(left) - width, 0) :], match, right[:width]

@@ -1,7 +1,11 @@
 """Three ways from a space to a plane."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from textkin.core import arrays
 from textkin.core.arrays import Array
@@ -11,14 +15,17 @@ from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
 from textkin.core.wording import option
 from textkin.exploring import tsne
+from textkin.measuring.measure import Measure
 from textkin.measuring.pairs import all_pairs
-from textkin.measuring.search import nearest
+from textkin.measuring.search import nearest, ranks_of
 from textkin.weighting.encoders import GivenDistances, Projection
 from textkin.weighting.space import Space
 
 WHOLE_MDS_UP_TO, LANDMARKS = 20_000, 2000  # texts
 _EXACT_MDS_UP_TO = 300
 _ROWS_A_BLOCK = 8192
+_FEWEST_FOR_TSNE = 5
+_NO_DISTANCE = 1e-12  # of the largest, for rounding
 
 
 def mds_points(space: Space) -> tuple[Array, Array]:
@@ -77,13 +84,29 @@ def pca_points(space: Space) -> tuple[Array, Array, pd.DataFrame | None]:
 
 
 def tsne_points(space: Space) -> Array:
-    size, measure = len(space), space.measure
-    if size < 5:
-        raise TextkinError(f"t-SNE needs at least five texts, and there are {size}. Use {option('method', 'mds')}.")
-    perplexity, rows = min(30, max(size // 10, 3), (size - 2) // 3), np.arange(size)
-    found, distances = nearest(measure, measure.rows, space.by_id, 3 * perplexity + 1, (rows, rows))
+    """Texts at a distance of 0 share a point. The method would spread them out, as if they were the most varied."""
+    if len(space) < _FEWEST_FOR_TSNE:
+        raise TextkinError(
+            f"t-SNE needs at least five texts, and there are {len(space)}. Use {option('method', 'mds')}."
+        )
+    found, distances, perplexity = _neighborhoods(space.measure, space.by_id)
     start = (mds_points if isinstance(space.encoder, GivenDistances) else pca_points)(space)[0]
-    start = start / arrays.magnitude(np.abs(start)) + np.random.default_rng(space.recipe.seed).normal(
-        0, 1e-9, (size, 2)
-    )
-    return tsne.embed(tsne.affinities(found, distances, perplexity), start, space.recipe.threads)
+    start = start / arrays.magnitude(np.abs(start))
+    rows, places = np.nonzero(distances <= _NO_DISTANCE * distances.max())
+    copies = sparse.coo_array((np.ones(len(rows)), (rows, found[rows, places])), (len(space), len(space)))
+    point_of = connected_components(copies, directed=False)[1]
+    kept = np.unique(point_of, return_index=True)[1]
+    if len(kept) < _FEWEST_FOR_TSNE:
+        return start[kept][point_of]
+    if len(kept) < len(space):
+        distinct = replace(space.measure, rows=space.measure.rows.take(kept), cache={})
+        found, distances, perplexity = _neighborhoods(distinct, np.argsort(ranks_of(space.by_id)[kept]))
+    start = start[kept] + np.random.default_rng(space.recipe.seed).normal(0, 1e-9, (len(kept), 2))
+    return tsne.embed(tsne.affinities(found, distances, perplexity), start, space.recipe.threads)[point_of]
+
+
+def _neighborhoods(measure: Measure, by_id: Array) -> tuple[Array, Array, int]:
+    """Each text's nearest, their distances, and the perplexity that suits so many texts."""
+    size, rows = len(by_id), np.arange(len(by_id))
+    perplexity = min(30, max(size // 10, 3), (size - 2) // 3)
+    return *nearest(measure, measure.rows, by_id, 3 * perplexity + 1, (rows, rows)), perplexity

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from textkin.core import parsers
-from textkin.core.arrays import Array
 from textkin.core.door import door, say_unused
 from textkin.core.errors import TextkinError
 from textkin.core.keywords import (
@@ -68,7 +67,7 @@ def related(
         source: A Hugo, Jekyll or Eleventy project; a built site or its sitemap; or anything else that `read` takes.
         k: At most this many for each post.
         min_score: The least score that counts as related. If not given, 0.06, and 0.15 under the meaning preset.
-        tag_weight: The tags' share of the score, from 0 to 1.
+        tag_weight: The tags' share of the score of two posts that have tags, from 0 to 1.
         link_pattern: The link of a post that has none of its own. If not given, a project's template makes the links,
             and other posts get "/{slug}/".
 
@@ -95,13 +94,12 @@ def related(
     titles, links = _first_of(metadata, "title"), _links(corpus, site, link_pattern)
     titled = [Document(id, f"{title}\n{text}", Reading()) for id, title, text in zip(ids, titles, texts, strict=True)]
     posts = replace(corpus, recipe=recipe, documents=titled)
-    counts = count_corpus(posts)
     plain = recipe.without(_OF_ONE_LANGUAGE)
-    as_written = counts if plain is recipe else count_corpus(replace(posts, recipe=plain))
-    of_posts, guessed = languages_of(as_written, _first_of(metadata, "lang", "language"))
+    counts = count_corpus(replace(posts, recipe=plain))
+    of_posts, guessed = languages_of(counts, _first_of(metadata, "lang", "language"))
     languages, sizes = np.array(of_posts), Counter(of_posts)
     if is_by_meaning:
-        counts = with_vectors(counts)
+        counts = with_vectors(counts if plain is recipe or len(sizes) > 1 else _counted_in(posts, of_posts[0], False))
         assert counts.vectors is not None
         ran = replace(ran, used={**pinned(counts.vectors), **ran.used})
     weight, has_tags = recipe.weight or "tfidf-shared", False
@@ -110,7 +108,7 @@ def related(
     common: list[str] = []
     for language in dict.fromkeys(languages.tolist()):
         rows = by_id[languages[by_id] == language]
-        own = _in_own_language(posts, rows, language) if len(sizes) > 1 and recipe.language else counts.take(rows)
+        own = counts.take(rows) if plain is recipe else _counted_in(posts.take(rows), language, len(sizes) > 1)
         words, left_out = word_vectors(replace(own, recipe=replace(own.recipe, weight=weight)), language)
         common += filter(None, [left_out])
         content = unit_vectors(counts.take(rows))[0] if is_by_meaning else words.matrix
@@ -124,11 +122,7 @@ def related(
         ],
         columns=COLUMNS,
     )
-    if len(sizes) > 1:
-        sized = [f"{code or 'unnamed'} ({size:,})" for code, size in sizes.most_common()]
-        notice(f"Posts are related within their language: {listing(sized)}.")
-    if guessed:
-        notice(f"Too short to be sure of the language: {listing(guessed)}. To settle it, give such a post a lang.")
+    _say_how_languages_were_taken(sizes, guessed, recipe)
     if not has_tags and tag_weight not in (0, TAG_WEIGHT):
         say_unused("tag_weight", why="no post has a tag that sets it apart")
     left_out = f", but for numbers and the common words of {listing(dict.fromkeys(common))}" if common else ""
@@ -173,14 +167,34 @@ def _published_posts(source: Texts, settings: Unparsed, site: Site) -> tuple[Cor
     return corpus, [texts[id].decode() for id in corpus.ids]
 
 
-def _in_own_language(posts: Corpus, rows: Array, language: str) -> Counts:
-    """On a site with several languages, the one that was named gives way to each post's own."""
-    own, code = posts.take(rows), language_code(language) or posts.recipe.language
+def _counted_in(posts: Corpus, language: str, is_one_of_several: bool) -> Counts:
+    """Posts of one language. On a site with several, a language that the user named gives way to theirs."""
+    recipe, own = posts.recipe, language_code(language)
+    of_stop_words = language_code(recipe.stop_words) if isinstance(recipe.stop_words, str) else None
+    if own and is_one_of_several:
+        recipe = replace(recipe, language=own, stop_words=recipe.stop_words if of_stop_words in (None, own) else None)
+    elif own and not recipe.language and not of_stop_words and (recipe.stem or recipe.lemmas):
+        recipe = replace(recipe, language=own)
     try:
-        return count_corpus(replace(own, recipe=replace(own.recipe, language=code)))
+        return count_corpus(replace(posts, recipe=recipe))
     except TextkinError:
+        if not is_one_of_several:
+            raise
         notice(f"The posts in {language} are compared by their words as written, for want of stems or lemmas.")
-        return count_corpus(replace(own, recipe=replace(own.recipe, language=code, stem=False, lemmas=False)))
+        return count_corpus(replace(posts, recipe=replace(recipe, stem=False, lemmas=False)))
+
+
+def _say_how_languages_were_taken(sizes: Counter[str], guessed: list[str], recipe: Recipe) -> None:
+    if len(sizes) > 1:
+        sized = [f"{code or 'unnamed'} ({size:,})" for code, size in sizes.most_common()]
+        notice(f"Posts are related within their language: {listing(sized)}.")
+    elif recipe.language and (own := language_code(next(iter(sizes)))) not in (None, recipe.language):
+        notice(f"The posts seem to be in {own}, but {option('language', recipe.language)} was followed.")
+    if guessed:
+        notice(f"Too short to be sure of the language: {listing(guessed)}. To settle it, give such a post a lang.")
+    stop_words = recipe.stop_words
+    if stop_words is not None and not (isinstance(stop_words, str) and language_code(stop_words)):
+        notice(f"Your {option('stop_words')} take the place of the language's own, so list its common words too.")
 
 
 def _of_meaning(counts: Counts) -> tuple[str, ...]:

@@ -101,7 +101,8 @@ class Corpus:
         return self.under(recipe).meeting(conditions)
 
     def meeting(self, conditions: Sequence[str]) -> Corpus:
-        return self.take(matching(self.metadata, conditions, self.word_counts)) if conditions else self
+        features = None if self.values is None else (self.columns, self.values)
+        return self.take(matching(self.metadata, conditions, self.word_counts, features)) if conditions else self
 
     def word_counts(self) -> Array:
         def of_batch(_: Sequence[Document], texts: list[bytes]) -> Array:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from textkin.core.arrays import Array
+from textkin.core.arrays import Array, Matrix, dense
 from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
 from textkin.core.wording import listing, option, plural, suggestion
@@ -31,11 +31,26 @@ def column(metadata: pd.DataFrame, name: str) -> pd.Series:
     raise TextkinError(f"The metadata has no column {name!r}. {hint}")
 
 
-def matching(metadata: pd.DataFrame, conditions: Sequence[str], lengths: Callable[[], Array] | None = None) -> Array:
-    """The rows that meet every condition. `lengths` gives the texts' `words`, if no column has that name."""
+def matching(
+    metadata: pd.DataFrame,
+    conditions: Sequence[str],
+    lengths: Callable[[], Array] | None = None,
+    features: tuple[Sequence[Any], Matrix] | None = None,
+) -> Array:
+    """The rows that meet every condition.
+
+    Where the metadata has no such column, `lengths` gives the texts' `words`, and `features` has the names and values
+    of a table of numbers.
+    """
     names = [parts[1] for condition in conditions if (parts := CONDITION.fullmatch(condition))]
-    if lengths and find_name("words", names) and find_name("words", metadata.columns) is None:
-        metadata = metadata.assign(words=lengths())
+    for name in names:
+        if find_name(name, metadata.columns) is not None:
+            continue
+        if features and (found := find_name(name, map(str, features[0]))) is not None:
+            values = features[1][:, [list(map(str, features[0])).index(found)]]
+            metadata = metadata.assign(**{found: dense(values).ravel()})
+        elif lengths and folded(name) == "words":
+            metadata = metadata.assign(words=lengths())
     kept = np.ones(len(metadata), bool)
     for condition in conditions:
         kept &= meets(metadata, condition).fillna(False).to_numpy(bool)

@@ -67,13 +67,17 @@ class Finder(Tokenizer):
             try:
                 return [regex.compile(self._as_counted(word), 0 if self.rules.keep_case else regex.IGNORECASE)]
             except regex.error as error:
-                raise TextkinError(f"{word!r} is not a valid regular expression: {error}. Mend it.") from None
+                advice = "Each word must be one by itself, so write a phrase out, as in old king|the sea."
+                raise TextkinError(
+                    f"{word!r} is not a valid regular expression: {error}. {advice if '(' in word else 'Mend it.'}"
+                ) from None
         has_letters = regex.search(r"\w", word) or (word == "*" and not self.rules.punctuation)
         if self.rules.features != "words" or not regex.search(r"[*?]", word) or not has_letters:
             return self.tokens_of_query(word)
         # With letters in place of the wildcards, the word rules cut l'a* as they cut l'amour.
         plain = Lexicon(replace(self.rules, stem=False, lemmas=False, spelling=None, mask=None, drop_numbers=False))
-        (parts,) = plain.analyze([regex.sub(r"\*+", _ANY_LETTERS, word).replace("?", _ONE_LETTER)])
+        spelled = regex.sub(r"\*+", _ANY_LETTERS, word).replace("?", _ONE_LETTER)
+        (parts,) = [[spelled]] if is_unspaced(word) else plain.analyze([spelled])  # there they would make a word
         slots: list[Slot] = []
         for part in parts:
             pattern = regex.escape(part).replace(_ANY_LETTERS, ".*").replace(_ONE_LETTER, ".")
@@ -126,3 +130,8 @@ def _alternatives(pattern: str) -> list[str]:
             cuts.append(mark.start())
     phrases = [pattern[start + 1 : end] for start, end in pairwise([*cuts, len(pattern)])]
     return [phrase for phrase in phrases if phrase.strip()] or [pattern]
+
+
+def is_unspaced(term: str) -> bool:
+    """Whether it is in a script without spaces, whose words a dictionary must guess."""
+    return bool(regex.search(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}]", term))
