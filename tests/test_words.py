@@ -228,4 +228,5 @@ def test_kwic_does_not_deny_characters_that_are_cut_into_other_words():
 
 def test_context_keeps_a_letter_with_its_accent():
     (line,) = tk.kwic([unicodedata.normalize("NFD", "ὁ θεὸς ἦν ὁ λόγος")], "ἦν", width=3).itertuples()
-    assert (line.left, line.right) == ("ὸς ", " ὁ ")
+    assert (line.left, line.right) == ("ς ", " ο\u0314")
+    assert tk.kwic([unicodedata.normalize("NFD", "ἦν ὁ λόγος")], "ἦν", width=2)["right"].item() == " ο\u0314"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Unpack
-from unicodedata import normalize
+from unicodedata import combining
 
 import numpy as np
 import pandas as pd
@@ -35,6 +35,7 @@ from textkin.tokenizing.tokens import Tokens
 
 Line = tuple[str | None, int, str, str, str]
 WIDEST_SPAN = 100  # words on each side
+_MOST_ACCENTS = 3  # on one letter
 COLUMNS = ["document", "position", "left", "match", "right"]
 
 
@@ -166,10 +167,16 @@ def _context(text: bytes, start: int, end: int, low: int, high: int, width: int)
     for reach in 3 * width // 2, 8 * width:  # the second has room for wide characters and indentation
         left = _single_spaced(text[max(start - reach, low) : start].decode(errors="ignore"))
         right = _single_spaced(text[end : min(end + reach, high)].decode(errors="ignore"))
-        left, right = normalize("NFC", left), normalize("NFC", right)  # so that no letter is cut from its accent
-        if min(len(left), len(right)) > width:
+        if min(len(left), len(right)) > width + _MOST_ACCENTS:
             break
-    return left[max(len(left) - width, 0) :], match, right[:width]
+    return left[_between_letters(left, max(len(left) - width, 0)) :], match, right[: _between_letters(right, width)]
+
+
+def _between_letters(text: str, place: int) -> int:
+    """The first place from this one on at which a cut parts no letter from its accents."""
+    while 0 < place < len(text) and combining(text[place]):
+        place += 1
+    return place
 
 
 def _single_spaced(text: str) -> str:
