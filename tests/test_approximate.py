@@ -31,6 +31,13 @@ def test_the_recall_that_is_said_is_the_true_one(vectors, metric):
     assert said in found.attrs["notices"][-1] and said in tk.methods(found) and "exact" not in tk.methods(found)
 
 
+def test_dense_clumps_are_still_searched_approximately(vectors):
+    """Such as the texts of a minor language under LSA. The codes cannot tell their members apart."""
+    random, clumped = np.random.default_rng(1), vectors.copy()
+    clumped[:4000] = vectors[-25:].repeat(160, axis=0) + 0.01 * vectors.std() * random.normal(size=clumped[:4000].shape)
+    assert tk.neighbors(clumped, approximate=True).attrs.get("recall", 0) > 0.94
+
+
 def test_order_and_threads_change_nothing(vectors):
     frame = pd.DataFrame(vectors, [f"t{n}" for n in range(len(vectors))])
     one, other = tk.neighbors(frame, k=3, approximate=True), tk.neighbors(frame[::-1], k=3, approximate=True, threads=1)

@@ -25,6 +25,7 @@ _AIM = 0.958  # on the sample that sets the effort, so that another gives 0.95
 _CLOSE = 0.85  # from here on, the effort rises by small steps
 _TEXTS_A_CELL, _TRAINING_A_CELL = 256, 40
 _MOST_PROBED = 0.3  # of the cells: beyond that, an exact search is as fast
+_MOST_CANDIDATES, _WORTHWHILE = 64, 0.015  # for each neighbor; and the recall that doubling them must add
 _TEXTS_A_STEP = 2**14
 _METRICS = ("cosine", "angular", "euclidean", "sqeuclidean")
 
@@ -102,8 +103,19 @@ class _Cells:
             is_close = share > _CLOSE
             if is_close and share + self._found_back(rows, own, truth) / truth.rows.size >= _AIM:
                 return True
+            if self._gains_by_more_candidates(rows, truth, share):
+                continue
             self._cells.nprobe += max(self._cells.nprobe // (6 if is_close else 2), 1)
             self._asked += self._k // 2 + 1 if (own.rows == NOBODY).mean() > 1 - _AIM else 0
+        return False
+
+    def _gains_by_more_candidates(self, rows: Array, truth: Found, share: float) -> bool:
+        """Double them if that pays. In a dense clump the codes cannot rank the texts, and further cells do not help."""
+        before = self._index.k_factor
+        self._index.k_factor = 2 * before
+        if before < _MOST_CANDIDATES and _recall(self.nearest(rows).distances, truth) > share + _WORTHWHILE:
+            return True
+        self._index.k_factor = before
         return False
 
     def _found_back(self, rows: Array, own: Found, truth: Found) -> int:
