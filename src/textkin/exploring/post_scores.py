@@ -17,6 +17,7 @@ from textkin.core.settings import Measuring
 from textkin.counting.counts import Counts
 from textkin.counting.tags import count_tags
 from textkin.counting.wordlists import likely_function_words
+from textkin.measuring.heaps import tied
 from textkin.measuring.measure import bind
 from textkin.measuring.search import Found, nearest
 from textkin.reading.tags import tag_sets
@@ -84,14 +85,14 @@ def _nearest_posts(content: Matrix, tags: Matrix, tag_weight: float, k: int, rec
     for own, other in product(range(2), repeat=2):
         posts, others, matrix = groups[own], groups[other], blend if own and other else content
         wanted = min(k, len(others) - (own == other))
-        if wanted < 1 or not len(posts) or not matrix[others].nnz:
+        if wanted < 1 or not len(posts) or not (known := matrix[others]).nnz:
             continue
-        measure = bind(arrays.unit_rows(matrix[others]), Measuring("cosine"), recipe.running)
+        measure = bind(arrays.unit_rows(known), Measuring("cosine"), recipe.running)
         queries = measure.rows if own == other else measure.place(matrix[posts])
         rows, distances = nearest(measure, queries, np.arange(len(others)), wanted, (posts, others))
         columns = slice(other * k, other * k + wanted)
         found.rows[posts, columns], found.distances[posts, columns] = others[rows], distances
-    order = np.lexsort((found.rows, found.distances.round(12)), axis=1)[:, :k]
+    order = np.lexsort((found.rows, tied(found.distances)), axis=1)[:, :k]
     return Found(*(np.take_along_axis(each, order, 1) for each in found))
 
 

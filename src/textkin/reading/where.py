@@ -88,11 +88,12 @@ def _after_two_signs(values: pd.Series, wanted: str) -> str:
 
 
 def _equal(values: pd.Series, wanted: str, required: bool) -> Array:
-    cells = [cell if isinstance(cell, list) else [cell] for cell in values.tolist()]
-    written = {_as_written(each) for cell in cells for each in cell}
+    cells = [set(map(_as_written, cell if isinstance(cell, list) else [cell])) for cell in values.tolist()]
+    written = set().union(*cells)
     # A spreadsheet drops leading zeros, so they count only where they tell two values apart.
     key = _key if len(set(map(_key, written))) == len(written) else _as_written
-    held = [set(map(key, cell)) for cell in cells]
+    key_of = {text: key(text) for text in written}
+    held = [{key_of[text] for text in cell} for cell in cells]
     known = set().union(*held)
     choices = [wanted] if key(wanted) in known else [each.strip().strip("'\"") for each in wanted.split(",")]
     if pd.api.types.is_numeric_dtype(values):  # so that 10.50 finds 10.5

@@ -45,7 +45,8 @@ def languages_of(counts: Counts, declared: Sequence[str]) -> Languages:
         for tag, code, own in zip(tags, shown, is_open, strict=True)
     ]
     # Where the site parts its languages itself, its default is to be believed.
-    is_undeclared = np.array([len(set(tags)) == 1 or not (tag or any(folders)) for tag in tags])
+    has_one_tag, has_folders = len(set(tags)) == 1, any(folders)
+    is_undeclared = np.array([has_one_tag or not (tag or has_folders) for tag in tags])
     is_silent = is_undeclared & (np.array(shown) == "")
     if len(set(map(_primary, languages))) == 1 or not is_silent.any():
         return Languages(languages, [])
