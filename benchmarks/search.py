@@ -52,7 +52,7 @@ def typed():
 
 
 def approximate():
-    """On other corpora than those that chose its settings. The exact search takes long, so each side runs once."""
+    """The exact search takes twenty minutes, so each side runs once, after a warm-up on a thirtieth."""
     names, words = ("pan13-alignment", "pan14-verification", "earlyprint-1666", "c50", "latin", "lovecraft"), []
     for name in names:
         words += [word for path in sorted(corpus(name).rglob("*.txt")) for word in path.read_text("latin-1").split()]
@@ -66,6 +66,8 @@ def approximate():
         seconds(lambda each=each: found.append(tk.neighbors(vectors, approximate=each))) for each in (True, False)
     )
     rough, true = found
+    if "recall" not in rough.attrs:
+        raise SystemExit("The approximate search did not reach its recall, and searched exactly.")
     recall = (rough["distance"] <= rough["document"].map(true.groupby("document")["distance"].max()) + 1e-9).sum()
     print(
         f"{len(vectors):,} vectors: {own:.0f} s, and exact {exact:.0f} s ({exact / own:.1f}×). The recall is "
