@@ -7,6 +7,7 @@ import numpy as np
 
 from textkin.core.arrays import Array
 from textkin.core.jit import kernel
+from textkin.reading.wrapping import unwrapped
 
 _BREAK = re.compile(rb"([-=]|\xc2[\xac\xad]|\xe2\xb8\x97)[ \t]*\r?\n[ \t]*")
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -28,6 +29,10 @@ _CONJUNCTIONS = frozenset({"and", "und", "oder", "och"})  # as in pre- and post-
 
 
 def mended(text: bytes) -> bytes:
+    return unwrapped(_without_hyphens(text))
+
+
+def _without_hyphens(text: bytes) -> bytes:
     """A broken word is joined, unless the text spells it with a hyphen elsewhere or it is plainly a compound."""
     codes = np.frombuffer(text, np.uint8)
     breaks = list(filter(None, (_BREAK.match(text, start) for start in _line_end_hyphens(codes).tolist())))

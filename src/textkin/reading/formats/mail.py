@@ -15,6 +15,7 @@ from textkin.reading.decoding import decode
 from textkin.reading.files import File
 from textkin.reading.formats.html import parse_fragment, text_of
 from textkin.reading.remarks import Note
+from textkin.reading.wrapping import unwrapped
 
 _QUOTED = re.compile(r"^(?:.{1,200}:\n\n?(?=>))?>.*\n?", re.MULTILINE)  # with the line that brings it in
 # Outlook marks no lines. It sets a rule, or the headers of the earlier message, over all that it quotes.
@@ -85,6 +86,7 @@ def _own_words(body: Message, origin: str, reading: Reading) -> tuple[str, list[
         own, quoted = text_of(root).decode(), len(quotations)
     else:
         own, quoted = _QUOTED.subn("", re.sub(r"(?m)^>From ", "From ", text))
+        own = unwrapped(own.encode(errors="replace")).decode()
     if earlier := _EARLIER_MESSAGE.search(own):
         own, quoted = own[: earlier.start()], quoted + 1
     return own, [*decoded.notes, *[Note("left out", "quoted replies are left out")] * bool(quoted)]

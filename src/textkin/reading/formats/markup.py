@@ -13,6 +13,7 @@ import numpy as np
 
 from textkin.core.arrays import Array
 from textkin.core.jit import kernel
+from textkin.reading.wrapping import without_layout
 
 # What an element does to the words around it.
 BLOCK, INLINE, LINE_END, JOIN = range(4)
@@ -47,7 +48,7 @@ class Roles:
     def text(self, markup: bytes, from_the_start: bool = False) -> bytes:
         """The markup is UTF-8 with no DOCTYPE and no CDATA. Each block of text comes on its own line."""
         state = _READING if from_the_start else _WAITING
-        text = _walk(np.frombuffer(markup, np.uint8), self._table, self.other, state).tobytes()
+        text = _walk(np.frombuffer(without_layout(markup), np.uint8), self._table, self.other, state).tobytes()
         if b"&" in text:
             text = _REFERENCE.sub(lambda found: html.unescape(found[0].decode()).encode(), text)
         return text

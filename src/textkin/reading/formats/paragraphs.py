@@ -2,6 +2,8 @@
 
 import re
 
+from textkin.reading.wrapping import without_layout
+
 # Where the markup was. Unicode sets these two noncharacters aside for a program's own use.
 BLOCK_EDGE, INLINE_EDGE = "\ufdd0", "\ufdd1"
 
@@ -31,7 +33,7 @@ def as_lines(marked: bytes) -> bytes:
     text = marked
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    text = _LAYOUT_RUN.sub(b"\t", text.replace(b"\n", b"\t"))
+    text = _LAYOUT_RUN.sub(b"\t", without_layout(text).replace(b"\n", b"\t"))
     text = _LAYOUT_AFTER_A_SPACE.sub(b"", text).replace(b"\t", b" ")
     for control in _CONTROLS:
         text = text.replace(control, "\N{REPLACEMENT CHARACTER}".encode())

@@ -1,0 +1,70 @@
+"""Chinese and Japanese give the same words wherever their lines end."""
+
+import pytest
+
+import textkin as tk
+
+CHINESE = "我们今天在图书馆里研究中国历史，下午又去博物馆参观古代文物，晚上回到大学继续讨论经济发展的问题。" * 6
+JAPANESE = "わたしたちは図書館で日本の歴史を研究してから、博物館でコンピューターの展示を見学しました。" * 6
+TEI = '<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader/><text><body><p>{}</p></body></text></TEI>'
+SAVED = {
+    "plain": ("a.txt", "\n", "{}\n"),
+    "Windows": ("a.txt", "\r\n", "{}\r\n"),
+    "Markdown": ("a.md", "\n", "{}\n"),
+    "HTML": ("a.html", "\n    ", "<html><body><p>{}</p></body></html>"),
+    "TEI": ("a.xml", '\n<lb n="1"/>', TEI),
+    "TEI on one line": ("a.xml", "<pb/><lb/>", TEI),
+    "e-mail": ("a.eml", "\n", "From: a@example.org\nContent-Type: text/plain; charset=utf-8\n\n{}\n"),
+}
+
+
+def lines_of(text, width):
+    return [text[start : start + width] for start in range(0, len(text), width)]
+
+
+def counted(source):
+    counts = tk.count(source)
+    return dict(zip(counts.terms, counts.matrix.toarray()[0].tolist(), strict=True))
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize(
+    ("text", "width"), [(CHINESE, 17), (CHINESE, 35), (JAPANESE, 23)], ids=["17", "35", "Japanese"]
+)
+def test_wrapped_lines_count_as_one_line(folder, saved, text, width):
+    name, line_end, frame = SAVED[saved]
+    assert counted(folder({name: frame.format(line_end.join(lines_of(text, width)))})) == counted({"a": text})
+
+
+def test_kwic_finds_a_word_across_a_line_end(folder):
+    lines = lines_of(CHINESE, 12)
+    assert lines[0].endswith("中")
+    assert len(tk.kwic(folder({"a.txt": "\n".join(lines)}), "中国")) == 6
+
+
+def test_a_passage_keeps_the_line_of_its_file(folder):
+    quoted = (
+        "春天的早晨老师带领学生走进森林观察各种植物和昆虫并且认真记录它们的颜色形状以及生活习惯然后写成报告交给校长"
+    )
+    top = folder({"a.txt": "\n".join(lines_of(CHINESE[:100] + "。" + quoted, 20)), "b.txt": quoted})
+    (passage,) = tk.reuse(top).table.itertuples()
+    assert {passage.place, passage.other_place} == {"line 6", ""}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "白日依山尽\n黄河入海流\n欲穷千里目\n更上一层楼\n",
+        f"第一回宴桃园豪杰三结义于其中\n国家{CHINESE}\n",
+        "".join(f"{'新闻标题在这里' * 5}"[:length] + "\n" for length in (12, 27, 15, 21, 30, 14, 18, 25)),
+        "我们 今天 在 图书馆 里 研究 其中\n国家 下午 又 去 博物馆 参观 古代\n文物\n",
+    ],
+    ids=["verse", "heading", "headlines", "words set apart"],
+)
+def test_lines_that_the_writer_ended_stay(folder, text):
+    assert tk.read(folder({"a.txt": text})).text("a") == text
+
+
+def test_paragraphs_stay_apart_in_markup(folder):
+    top = folder({"a.html": "<p>其中</p>\n<p>国家</p>", "b.xml": TEI.format("其中\n\n国家")})
+    assert tk.count(top).terms == ["其中", "国家"]
