@@ -467,6 +467,20 @@ def test_a_sermon_has_a_passage_for_each_verse_that_it_quotes(data, in_order):
         assert table["same"].min() > 0.5, name
 
 
+def test_words_of_the_same_subject_between_quotations_do_not_fuse_them(data):
+    old, new = (
+        pd.read_csv(data(f"bibles/{name}.csv")).set_index("id")["text"] for name in ("kjv", "twentieth-century")
+    )
+    filler, chance, fused = " ".join(new[["Galatians-3", "Romans-5"]]).split(), random.Random(0), 0
+    long_verses = [verse for verse in old["Romans-8"].split("\n") if len(verse.split()) >= 22]
+    for _ in range(40):
+        parts = [
+            f"{' '.join(filler[chance.randrange(1000) :][:20])}. {verse}" for verse in chance.sample(long_verses, 5)
+        ]
+        fused += tk.reuse({"sermon": "\n".join(parts)}, against={"Romans": old["Romans-8"]}).table["same"].min() < 0.5
+    assert fused == 0
+
+
 def test_what_is_put_into_a_copy_counts_neither_in_its_words_nor_in_its_likeness():
     first, second = prose("first", 60), prose("second", 60)
     found = tk.reuse([f"{first} {second}", f"{first} {prose('put in', 40)} {second}"])

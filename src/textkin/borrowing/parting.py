@@ -15,7 +15,7 @@ _SAME = 4  # the column after a box, with its number of words in runs
 _SLIP = 4  # words; so few, put in or left out, leave a quotation what it was
 _LONGEST_OMISSION = 100  # words of one text, where the other goes on
 _LOOKED_AT = 64
-_UNRELATED = 0.15  # of the other content words of the shorter side, the share that may be in a pair that both have
+_UNRELATED = 0.15  # of the other content words, the share that may be in a pair that both sides have
 
 
 def is_loose(boxes: Array, matched: Array) -> Array:
@@ -40,7 +40,8 @@ def quotations_in(words: Words, box: Array, known: Array) -> Array | None:
     if len(quotations) == 1 and max(map(len, rests)) < GAP:
         return None
     shorter, longer = sorted((rest[words.bits[rest] >= CONTENT_BITS] for rest in rests), key=len)
-    if _in_shared_pairs(shorter, longer) > _UNRELATED * len(shorter):
+    # Chance offers more pairs as either side grows.
+    if _in_shared_pairs(shorter, longer) > _UNRELATED * np.sqrt(len(shorter) * len(longer)):
         return None
     return np.column_stack([quotations, np.tile(box[EVIDENCE:], (len(quotations), 1))])
 
