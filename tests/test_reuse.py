@@ -467,18 +467,26 @@ def test_a_sermon_has_a_passage_for_each_verse_that_it_quotes(data, in_order):
         assert table["same"].min() > 0.5, name
 
 
-def test_words_of_the_same_subject_between_quotations_do_not_fuse_them(data):
+@pytest.mark.parametrize("name", ["Romans-8", "Genesis-3", "Matthew-5"])
+def test_verses_are_traced_among_like_verses_and_words_of_the_same_subject(data, name):
     old, new = (
-        pd.read_csv(data(f"bibles/{name}.csv")).set_index("id")["text"] for name in ("kjv", "twentieth-century")
+        pd.read_csv(data(f"bibles/{each}.csv")).set_index("id")["text"] for each in ("kjv", "twentieth-century")
     )
-    filler, chance, fused = " ".join(new[["Galatians-3", "Romans-5"]]).split(), random.Random(0), 0
-    long_verses = [verse for verse in old["Romans-8"].split("\n") if len(verse.split()) >= 22]
-    for _ in range(40):
-        parts = [
-            f"{' '.join(filler[chance.randrange(1000) :][:20])}. {verse}" for verse in chance.sample(long_verses, 5)
-        ]
-        fused += tk.reuse({"sermon": "\n".join(parts)}, against={"Romans": old["Romans-8"]}).table["same"].min() < 0.5
-    assert fused == 0
+    filler, chance = " ".join(new[["Galatians-3", "Romans-5"]]).split(), random.Random(0)
+    long_verses = [verse for verse in old[name].split("\n") if len(verse.split()) >= 22]
+    for _ in range(60):
+        verses = chance.sample(long_verses, 5)
+        sermon = "\n".join(f"{' '.join(filler[chance.randrange(1000) :][:20])}. {verse}" for verse in verses)
+        table = tk.reuse({"sermon": sermon}, against={name: old[name]}).table
+        assert (table["same"] + table["moved"]).min() > 0.5, verses
+        for middle in (verse[20:-20] for verse in verses):
+            assert any(middle in row.text and middle in row.other_text for row in table.itertuples()), middle
+
+
+def test_verses_quoted_in_a_row_are_each_found_in_a_table_of_verses():
+    verses = {f"verse {number}": prose(f"verse {number}", 18) for number in range(8)}
+    sermon = around(" ".join(verses.values()), 1)
+    assert set(tk.reuse({"sermon": sermon}, against=verses).table["other"]) == set(verses)
 
 
 def test_what_is_put_into_a_copy_counts_neither_in_its_words_nor_in_its_likeness():

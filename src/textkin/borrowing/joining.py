@@ -72,7 +72,7 @@ def echoes(boxes: Array, pairs: Array, matched: Array, has_sources: bool) -> Arr
             here = 2 * _overlap(box, boxes[other], 0) > box[1] - box[0]
             there = 2 * _overlap(box, boxes[other], 2) > box[3] - box[2]
             if matched[other] == matched[row]:
-                is_echo[row] |= here and there and other < row
+                is_echo[row] |= here and there and (boxes[other, EVIDENCE], row) > (box[EVIDENCE], other)
             else:
                 is_part = alike[other] >= _CLOSE and matched[other] >= 2 * matched[row]
                 is_echo[row] |= (here and there) or ((here or there) and alike[row] < _CLOSE)

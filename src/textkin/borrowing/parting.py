@@ -14,6 +14,8 @@ from textkin.core.jit import kernel
 _SAME = 4  # the column after a box, with its number of words in runs
 _SLIP = 4  # words; so few, put in or left out, leave a quotation what it was
 _LONGEST_OMISSION = 100  # words of one text, where the other goes on
+_STRAYS = 5  # content words in shared pairs: too few to make one passage of quotations in another order
+_NEARBY = 1000  # words
 _LOOKED_AT = 64
 _UNRELATED = 0.15  # of the other content words, the share that may be in a pair that both sides have
 
@@ -29,21 +31,38 @@ def quotations_in(words: Words, box: Array, known: Array) -> Array | None:
     `known` has those of the two texts' exact stretches, which may match words of the box to others outside it.
     """
     a, b, corner = words.keys[box[0] : box[1]], words.keys[box[2] : box[3]], box[[0, 0, 2, 2]]
-    runs = widened(words, common_runs(a, b) + corner)  # the box may end inside a quotation
-    chains = _chained(np.column_stack([runs, runs[:, 1] - runs[:, 0]]))
-    quotations = _with_omissions(chains[chains[:, _SAME] >= QUOTATION, :_SAME])
-    if not len(quotations):
+    if not len(quotations := _exact_within(words, box)):
         return None
-    is_elsewhere = ((known[:, 1:4:2] <= box[0:4:2]) | (known[:, 0:4:2] >= box[1:4:2])).any(axis=1)
-    spans = np.maximum(np.vstack([quotations, known[is_elsewhere, :_SAME]]) - corner, 0)
+    # Growth may have taken a quotation for a like sentence in the box, and so never reached its source nearby.
+    nearby = _exact_within(words, _surroundings(words, box))
+    quotations = _with_omissions(quotations, nearby)
+    missed = nearby[_is_apart(nearby, box).sum(axis=1) == 1]
+    elsewhere = known[_is_apart(known, box).any(axis=1), :_SAME]
+    spans = np.maximum(np.vstack([quotations, missed, elsewhere]) - corner, 0)
     rests = _outside(a, spans[:, :2]), _outside(b, spans[:, 2:])
     if len(quotations) == 1 and max(map(len, rests)) < GAP:
         return None
-    shorter, longer = sorted((rest[words.bits[rest] >= CONTENT_BITS] for rest in rests), key=len)
-    # Chance offers more pairs as either side grows.
-    if _in_shared_pairs(shorter, longer) > _UNRELATED * np.sqrt(len(shorter) * len(longer)):
+    if _are_related(words, rests, is_reordered=len(missed) > 0 or (np.diff(quotations[:, 2]) < 0).any()):
         return None
+    quotations = np.vstack([quotations, missed])
     return np.column_stack([quotations, np.tile(box[EVIDENCE:], (len(quotations), 1))])
+
+
+def _exact_within(words: Words, box: Array) -> Array:
+    runs = common_runs(words.keys[box[0] : box[1]], words.keys[box[2] : box[3]]) + box[[0, 0, 2, 2]]
+    runs = widened(words, runs)  # the box may end inside a quotation
+    chains = _chained(np.column_stack([runs, runs[:, 1] - runs[:, 0]]))
+    return chains[chains[:, _SAME] >= QUOTATION, :_SAME]
+
+
+def _surroundings(words: Words, box: Array) -> Array:
+    texts = words.edges.searchsorted(box[[0, 0, 2, 2]], "right")
+    return np.clip(box[:4] + _NEARBY * np.array([-1, 1, -1, 1]), words.edges[texts - 1], words.edges[texts])
+
+
+def _is_apart(boxes: Array, box: Array) -> Array:
+    """For each of the boxes and each of the two texts, whether it lies outside this one."""
+    return (boxes[:, 1:4:2] <= box[0:4:2]) | (boxes[:, 0:4:2] >= box[1:4:2])
 
 
 @kernel
@@ -62,11 +81,13 @@ def _chained(runs: Array) -> Array:
     return chains[:found]
 
 
-def _with_omissions(quotations: Array) -> Array:
+def _with_omissions(quotations: Array, nearby: Array) -> Array:
     """One that follows another closely is a part of it, also after what one text leaves out."""
     joined: list[list[int]] = []
     for box in quotations.tolist():
-        if joined and _goes_on(joined[-1], box, quotations):
+        # One with a rival may be an echo, and the other would be dropped with it.
+        goes_on = joined and _goes_on(joined[-1], box, quotations)
+        if goes_on and not _has_rival(joined[-1], nearby) and not _has_rival(box, nearby):
             joined[-1][1::2] = box[1::2]
         else:
             joined.append(box)
@@ -78,6 +99,20 @@ def _goes_on(first: list[int], second: list[int], quotations: Array) -> bool:
     if not -_SLIP < shorter < GAP or longer > (_LONGEST_OMISSION if shorter < _SLIP else 2 * GAP):
         return False
     return not ((quotations[:, 2] >= first[3]) & (quotations[:, 3] <= second[2])).any()  # no other stands between
+
+
+def _has_rival(box: list[int], nearby: Array) -> bool:
+    """Whether most of its words in one text match another place in the other, at least as long."""
+    starts, ends, lengths = nearby[:, ::2], nearby[:, 1::2], np.subtract(box[1::2], box[::2])
+    covers = 2 * (np.minimum(ends, box[1::2]) - np.maximum(starts, box[::2])) > lengths
+    return bool((covers & ~covers[:, ::-1] & (ends - starts >= lengths)).any())
+
+
+def _are_related(words: Words, rests: tuple[Array, Array], is_reordered: bool) -> bool:
+    """Whether the words outside the quotations share more than chance gives, which grows with either side."""
+    shorter, longer = sorted((rest[words.bits[rest] >= CONTENT_BITS] for rest in rests), key=len)
+    by_chance = max(_UNRELATED * np.sqrt(len(shorter) * len(longer)), _STRAYS * is_reordered)
+    return _in_shared_pairs(shorter, longer) > by_chance
 
 
 def _in_shared_pairs(keys: Array, other_keys: Array) -> int:

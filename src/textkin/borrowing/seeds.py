@@ -60,7 +60,7 @@ def starting_points(seeds: list[Seeds], edges: Array, texts: slice) -> Array:
     # They are in the order of the earlier positions. Now each later text's come together, and keep that order.
     if texts.stop - texts.start > 1:
         matches = _by_text(matches, edges[texts.start : texts.stop + 1])
-    return _crowded(matches)
+    return _crowded(matches, edges)
 
 
 @kernel
@@ -177,20 +177,24 @@ def _by_text(matches: Array, edges: Array) -> Array:
 
 
 @kernel
-def _crowded(matches: Array) -> Array:
+def _crowded(matches: Array, edges: Array) -> Array:
     """The matches that have enough others just before them, in other words of both texts; and not each of a crowd."""
     points, found = np.empty((len(matches) // _LEAST_SEEDS + 1, 2), np.int64), 0
     taken = np.zeros(len(matches), np.int64)  # the point that a match gave
+    text = other = first = 0
     for index, match in enumerate(matches):
         here, there = match & _LOW, match >> 32
+        if not (edges[text] <= here < edges[text + 1] and edges[other] <= there < edges[other + 1]):
+            text, other = np.searchsorted(edges, here, "right") - 1, np.searchsorted(edges, there, "right") - 1
+            first = index  # of these two texts: one verse of a table is no neighbor of the next
         seeds, last_here, last_there, middle, is_beside_another = 1, here, there, match, False
-        for before in range(index - 1, max(index - _MOST_LOOKED_AT, -1), -1):
+        for before in range(index - 1, max(index - _MOST_LOOKED_AT, first - 1), -1):
             near_here, near_there = matches[before] & _LOW, matches[before] >> 32
             if not 0 <= there - near_there <= _GAP:
                 break
             if abs(near_here - here) > _GAP:
                 continue
-            if taken[before] and abs(_offset(taken[before]) - _offset(match)) < QUOTATION:
+            if taken[before] and _offset(taken[before]) == _offset(match):
                 seeds = 0
                 break
             is_beside_another |= taken[before] != 0
