@@ -219,6 +219,27 @@ def test_wildcards_in_an_unspaced_script(term):
     assert tk.kwic([CHINESE], term)["match"].tolist() == ["中国", "中国"]
 
 
+@pytest.mark.parametrize(
+    ("term", "matches"),
+    [
+        ("北京大*", ["北京大学"]),
+        ("北京大学*", ["北京大学"]),
+        ("?子曰", ["孔子曰", "孟子曰"]),
+        ("？子曰", ["孔子曰", "孟子曰"]),
+        ("食べ*", ["食べる", "食べた"]),
+        ("北京?学", ["北京大学"]),
+        ("北京北*", []),
+    ],
+)
+def test_a_wildcard_needs_no_knowledge_of_where_words_were_cut(term, matches):
+    texts = ["首都是北京。北京大学很大。孔子曰：学。孟子曰：民为贵。", "食べる、食べた。", "。"]
+    assert tk.kwic(texts, term)["match"].tolist() == matches
+
+
+def test_among_characters_a_wildcard_is_said_to_be_none():
+    assert "stand for themselves" in tk.kwic([CHINESE], "中*", features="chars").attrs["notices"][0]
+
+
 def test_kwic_does_not_deny_characters_that_are_cut_into_other_words():
     (said,) = tk.kwic([CHINESE], "国").attrs["notices"]
     assert "stands 2 times in the texts, but 0 as whole words" in said

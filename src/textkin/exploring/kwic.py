@@ -30,8 +30,9 @@ from textkin.reading.corpus import Corpus
 from textkin.reading.documents import Document, remarks_on
 from textkin.reading.ids import each_id, find_passage, passage_id, require_passage
 from textkin.reading.remarks import announce
-from textkin.tokenizing.finder import Finder, Hits, is_unspaced
+from textkin.tokenizing.finder import Finder, Hits
 from textkin.tokenizing.tokens import Tokens
+from textkin.tokenizing.unspaced import is_unspaced
 
 Line = tuple[str | None, int, str, str, str]
 WIDEST_SPAN = 100  # words on each side
@@ -96,6 +97,8 @@ def _search[Gathered](
             f"Left out of the phrase as stop words: {listing(finder.stop_words_typed)}. Any stop words, or none, may "
             f"stand there. For the exact phrase, leave out {option('stop_words')}."
         )
+    if rules.features == "chars" and any(sign in term for sign in "*?＊？"):
+        notice(f"With {option('features', 'chars')}, * and ? stand for themselves. Leave it out to use wildcards.")
     if finder.has_patterns and (rules.lemmas or rules.stem):
         notice(f"The pattern is matched against {'lemmas' if rules.lemmas else 'stems'}, not the words as written.")
     documents, wanted = (corpus.documents, {}) if only is None else _chosen(corpus, only)

@@ -17,10 +17,11 @@ from textkin.tokenizing.dress import undressed
 from textkin.tokenizing.lexicon import Lexicon
 from textkin.tokenizing.strings import StringTable
 from textkin.tokenizing.tokens import Tokenizer, Tokens
+from textkin.tokenizing.unspaced import WIDE_WILDCARDS, Unspaced, Word, in_any_words, is_unspaced
 
 _PATIENCE = 2  # seconds for one word, past which a pattern has run away
 _ANY_LETTERS, _ONE_LETTER = "aqzqzq", "eqzqzq"  # in no word of any language
-type Slot = str | regex.Pattern  # one word of a phrase: a term, or what a term must match
+type Slot = Word | Unspaced  # one word of a phrase, as it was typed
 
 
 class Hits(NamedTuple):
@@ -47,7 +48,7 @@ class Finder(Tokenizer):
         self.has_patterns = not all(isinstance(slot, str) for phrase in self._phrases for slot in phrase)
         is_of_words = rules.features == "words" and stop_words and not is_regex
         self.stop_words_typed = [word for word in term.split() if is_of_words and not self._slots(word, False)]
-        self._matches: dict[Slot, Array] = {}  # for each pattern, whether each term so far matches it
+        self._matches: dict[Word, Array] = {}  # for each pattern, whether each term so far matches it
 
     def _read(self, term: str, is_regex: bool) -> list[Sequence[Slot]]:
         slots: list[Slot] = [slot for word in term.split() for slot in self._slots(word, is_regex)]
@@ -71,13 +72,15 @@ class Finder(Tokenizer):
                 raise TextkinError(
                     f"{word!r} is not a valid regular expression: {error}. {advice if '(' in word else 'Mend it.'}"
                 ) from None
+        word = word.translate(WIDE_WILDCARDS) if is_unspaced(word) else word
         has_letters = regex.search(r"\w", word) or (word == "*" and not self.rules.punctuation)
         if self.rules.features != "words" or not regex.search(r"[*?]", word) or not has_letters:
             return self.tokens_of_query(word)
-        # With letters in place of the wildcards, the word rules cut l'a* as they cut l'amour.
         plain = Lexicon(replace(self.rules, stem=False, lemmas=False, spelling=None, mask=None, drop_numbers=False))
-        spelled = regex.sub(r"\*+", _ANY_LETTERS, word).replace("?", _ONE_LETTER)
-        (parts,) = [[spelled]] if is_unspaced(word) else plain.analyze([spelled])  # there they would make a word
+        if is_unspaced(word):
+            return [in_any_words(word, plain)]
+        # With letters in place of the wildcards, the word rules cut l'a* as they cut l'amour.
+        (parts,) = plain.analyze([regex.sub(r"\*+", _ANY_LETTERS, word).replace("?", _ONE_LETTER)])
         slots: list[Slot] = []
         for part in parts:
             pattern = regex.escape(part).replace(_ANY_LETTERS, ".*").replace(_ONE_LETTER, ".")
@@ -102,14 +105,34 @@ class Finder(Tokenizer):
         return Hits(tokens, self.lexicon.terms, names, firsts[kept], lasts[kept], rows[kept])
 
     def _find(self, tokens: Tokens, phrase: Sequence[Slot]) -> tuple[Array, Array, Array]:
-        firsts = np.flatnonzero(self._fits(phrase[0], tokens.terms[: max(len(tokens.terms) - len(phrase) + 1, 0)]))
-        for shift, slot in enumerate(phrase[1:], 1):
-            firsts = firsts[self._fits(slot, tokens.terms[firsts + shift])]
+        firsts = ends = np.arange(len(tokens.terms))
+        for slot in phrase:
+            if isinstance(slot, Unspaced):
+                firsts, ends = self._past_letters(tokens, slot, firsts, ends)
+            else:
+                firsts, ends = self._past_word(tokens, slot, firsts, ends)
         rows = np.searchsorted(tokens.row_edges[:, 0], firsts, "right") - 1
-        is_inside = firsts + len(phrase) <= tokens.row_edges[rows, 1]
-        return firsts[is_inside], firsts[is_inside] + len(phrase) - 1, rows[is_inside]
+        is_inside = ends <= tokens.row_edges[rows, 1]
+        return firsts[is_inside], ends[is_inside] - 1, rows[is_inside]
 
-    def _fits(self, slot: Slot, terms: Array) -> Array:
+    def _past_word(self, tokens: Tokens, word: Word, firsts: Array, ends: Array) -> tuple[Array, Array]:
+        """Those of the runs of tokens that go on with this word, each one token longer."""
+        kept = np.flatnonzero(self._fits(word, tokens.terms.take(ends, mode="clip")))
+        kept = kept[ends[kept] < len(tokens.terms)]
+        return firsts[kept], ends[kept] + 1
+
+    def _past_letters(self, tokens: Tokens, slot: Unspaced, firsts: Array, ends: Array) -> tuple[Array, Array]:
+        """The same for these letters, in any words that have nothing between them."""
+        touches_next = np.append(tokens.ends[:-1] == tokens.starts[1:], False)
+        reached = [(firsts, ends)]
+        for end in range(1, slot.length + 1):
+            found = [self._past_word(tokens, slot.words[start, end], *reached[start]) for start in range(end)]
+            firsts, ends = np.unique(np.hstack(found), axis=1)
+            goes_on = touches_next[ends - 1]
+            reached.append((firsts[goes_on], ends[goes_on]))
+        return firsts, ends
+
+    def _fits(self, slot: Word, terms: Array) -> Array:
         if isinstance(slot, str):
             return terms == self.numbers([slot])[0]
         known, table = self._matches.get(slot, np.zeros(0, bool)), self.lexicon.terms
@@ -130,8 +153,3 @@ def _alternatives(pattern: str) -> list[str]:
             cuts.append(mark.start())
     phrases = [pattern[start + 1 : end] for start, end in pairwise([*cuts, len(pattern)])]
     return [phrase for phrase in phrases if phrase.strip()] or [pattern]
-
-
-def is_unspaced(term: str) -> bool:
-    """Whether it is in a script without spaces, whose words a dictionary must guess."""
-    return bool(regex.search(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}]", term))
