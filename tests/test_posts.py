@@ -153,3 +153,34 @@ def test_the_five_feeds(data):
             not {"href", "nbsp"} & set(counts.terms) or "Tender" in feed.name or "Trotter" in feed.name
         )  # these quote HTML
     assert len(tk.related(data("feeds"))) > 50
+
+
+FOREIGN = {
+    "Chinese": [
+        "我用 compose 文件在 Docker 里运行 nginx，代理把所有的请求发送到 Postgres。",
+        "Docker 代理很快，代理服务稳定。",
+    ],
+    "Korean": [
+        "Docker 컨테이너에서 nginx 프록시를 실행하고 모든 요청을 Postgres 서버로 보냅니다.",
+        "Docker 컨테이너에서 프록시를 실행합니다.",
+    ],
+    "Turkish": [
+        "Bu yazıda Docker ile nginx ve Postgres için bir vekil kuruyoruz, çünkü bu çok daha kolay.",
+        "Docker ile bir vekil kurmak için bu dosya ve şu komut yeter, ama her şey değil.",
+    ],
+}
+
+
+@pytest.mark.parametrize("language", FOREIGN)
+@pytest.mark.parametrize("stem", [False, True])
+def test_a_language_without_function_words_is_told_from_english(language, stem):
+    posts = {
+        "en1": "I run nginx in Docker with a compose file, and the proxy sends all of the requests to Postgres.",
+        "en2": "The proxy is slow when it has to wait for the disk, and we do not know why.",
+        "en3": "We bake the bread in an oven, and it is good with the flour from a mill.",
+        "en4": "She made the bread on a Sunday, and it was as good as any that we had.",
+    } | dict(zip(["x1", "x2"], FOREIGN[language], strict=True))
+    table = tk.related(posts, stem=stem)
+    pairs = set(zip(table["document"], table["neighbor"], strict=True))
+    assert ("x1", "x2") in pairs
+    assert all(one[0] == other[0] for one, other in pairs)

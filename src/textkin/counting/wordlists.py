@@ -85,6 +85,17 @@ def likely_function_words(counts: Counts, language: str = "") -> tuple[str, froz
     )
 
 
+def general_lists() -> dict[str, list[str]]:
+    """The stop words of each language that has no list of function words."""
+    import stopwordsiso
+
+    codes = sorted(stopwordsiso.langs() - function_words().keys())
+    # Some hold digits and the letters of the alphabet, which any text may have.
+    return {
+        code: [word for word in stopwordsiso.stopwords(code) if not re.fullmatch(r"[a-z]|\d+", word)] for code in codes
+    }
+
+
 def entries(named: str | Sequence[str]) -> list[str]:
     """A list as it is, a file's lines, or the parts of 'a,b,c'."""
     if not isinstance(named, str):

@@ -1,8 +1,9 @@
 """Which language each post is in."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,12 @@ from textkin.core.arrays import Array
 from textkin.core.languages import LANGUAGES, language_code
 from textkin.counting.counts import Counts
 from textkin.counting.function_words import function_words
+from textkin.counting.wordlists import general_lists
 
 _FEWEST_WORDS, _LEAST_SHARE, _LEAD = 4, 0.15, 2  # of function words, for a text to show its language
 _FEWEST_IN_A_SHORT_POST, _FEWEST_SHORT_POSTS = 2, 3
 _OWN_WORD = 3  # times as frequent in one language's posts as in the others'
+_OF_LATIN_LETTERS = 0.25  # what such a word tells of its post's script, since names and code have them anywhere
 _LEAST_SHOWN = 0.25  # of the texts: the language of fewer cannot be taken for that of the rest
 
 
@@ -48,9 +51,33 @@ def languages_of(counts: Counts, declared: Sequence[str]) -> Languages:
     has_one_tag, has_folders = len(set(tags)) == 1, any(folders)
     is_undeclared = np.array([has_one_tag or not (tag or has_folders) for tag in tags])
     is_silent = is_undeclared & (np.array(shown) == "")
+    if is_silent.any() and counts.terms:
+        languages = _by_script(counts, languages, is_silent, named)
     if len(set(map(_primary, languages))) == 1 or not is_silent.any():
         return Languages(languages, [])
     return Languages(_by_the_sites_words(counts, languages, is_silent, named), list(counts.metadata.index[is_silent]))
+
+
+def _by_script(counts: Counts, languages: list[str], is_silent: Array, main: str) -> list[str]:
+    """A post in another script than the main language's takes the usual language of that script, or else its name."""
+    of_initial = {initial: _script(initial) for initial in {term[0] for term in counts.terms}}
+    names, codes = np.unique([of_initial[term[0]] for term in counts.terms], return_inverse=True)
+    worth = np.select([names == "", names == "latin"], [0, _OF_LATIN_LETTERS], 1)
+    tokens = counts.matrix @ np.diag(worth).astype(np.float32)[codes]
+    scripts, own = np.where(tokens.any(axis=1), names[tokens.argmax(axis=1)], ""), np.array(languages, object)
+    main_script = _commonest(scripts[own == main])
+    for script in set(scripts[is_silent].tolist()) - {main_script, ""}:
+        own[is_silent & (scripts == script)] = _commonest(own[~is_silent & (scripts == script)]) or f"{script} script"
+    return own.tolist()
+
+
+def _script(letter: str) -> str:
+    script = unicodedata.name(letter, "").partition(" ")[0].lower() if letter.isalpha() else ""
+    return "cjk" if script.startswith(("hiragana", "katakana")) else script
+
+
+def _commonest(values: Array) -> str:
+    return max(sorted(tally := Counter(filter(None, values.tolist()))), key=tally.__getitem__, default="")
 
 
 def _by_the_sites_words(counts: Counts, languages: list[str], is_silent: Array, main: str) -> list[str]:
@@ -90,7 +117,7 @@ def _language_folder(id: str) -> str:
 
 def _shown_by_words(counts: Counts) -> list[str]:
     """Blank for a text with too few function words, or with those of two languages."""
-    found, distinct = _function_words_in(counts)
+    found, distinct = _listed_words_in(counts, function_words())
     is_rich = found >= _LEAST_SHARE * counts.lengths[:, None]
     is_sure = (is_rich & (distinct >= _FEWEST_WORDS)).any(axis=1)
     may_be = is_rich & (distinct >= _FEWEST_IN_A_SHORT_POST)
@@ -102,8 +129,25 @@ def _shown_by_words(counts: Counts) -> list[str]:
     is_shown = is_sure | (may_be_best & (posts[best] > 0))
     is_shown &= is_shown.mean() >= _LEAST_SHOWN
     is_shown &= (best == usual) | (most >= _LEAD * found[:, usual])
-    codes = list(function_words())
-    return [codes[own] if shown else "" for own, shown in zip(best.tolist(), is_shown.tolist(), strict=True)]
+    shown = np.where(is_shown, np.array(list(function_words()), object)[best], "")
+    if not is_sure.all():
+        further = _shown_by_general_lists(counts, is_sure, found.max(axis=1))
+        shown = np.where(further == "", shown, further)
+    return shown.tolist()
+
+
+def _shown_by_general_lists(counts: Counts, is_settled: Array, rivals: Array) -> Array:
+    """For languages without a list of function words, such as Chinese or Turkish. `rivals` counts those of any."""
+    lists = general_lists()
+    found, distinct = _listed_words_in(counts, lists)
+    # A list that suits the settled posts too would part one language in two, as Slovak that passes for Czech.
+    is_another = found[is_settled].sum(axis=0) <= _LEAST_SHARE * counts.lengths[is_settled].sum()
+    usual = found[~is_settled].sum(axis=0).argmax()
+    best = (found * is_another).argmax(axis=1)
+    best = np.where(found.max(axis=1) >= _LEAD * found[:, usual], best, usual)
+    most, distinct = (each[np.arange(len(best)), best] for each in (found, distinct))
+    is_shown = (most > np.maximum(_LEAST_SHARE * counts.lengths, _LEAD * rivals)) & (distinct >= _FEWEST_WORDS)
+    return np.where(is_shown & is_another[best] & ~is_settled, np.array(list(lists), object)[best], "")
 
 
 def _posts_by_language(found: Array, is_sure: Array, is_hinted: Array) -> Array:
@@ -114,11 +158,11 @@ def _posts_by_language(found: Array, is_sure: Array, is_hinted: Array) -> Array:
     return np.where((sure > 0) | (plain >= max(_FEWEST_SHORT_POSTS, _LEAST_SHOWN * is_hinted.sum())), plain, 0)
 
 
-def _function_words_in(counts: Counts) -> tuple[Array, Array]:
+def _listed_words_in(counts: Counts, lists: Mapping[str, Sequence[str]]) -> tuple[Array, Array]:
     """Texts × languages: how many tokens, and how many distinct words."""
     column = {term: place for place, term in enumerate(counts.terms)}
-    is_listed = np.zeros((len(column), len(function_words())), np.float32)
-    for language, words in enumerate(function_words().values()):
+    is_listed = np.zeros((len(column), len(lists)), np.float32)
+    for language, words in enumerate(lists.values()):
         is_listed[[column[word] for word in words if word in column], language] = 1
     listed = np.flatnonzero(is_listed.any(axis=1))
     matrix, is_listed = counts.matrix[:, listed], is_listed[listed]
