@@ -229,3 +229,16 @@ def test_tsne_puts_copies_on_one_point(distinct):
     kinds = np.append(np.arange(distinct), np.zeros(200, int))
     found = points(tk.map(values[kinds], "tsne", metric="euclidean"))
     assert (found == found[kinds]).all() and len(np.unique(found, axis=0)) == distinct
+
+
+def test_a_map_of_measurements_names_no_topics():
+    values = np.random.default_rng(0).normal(np.repeat([10, 16, 22], 60)[:, None], 1, (180, 5))
+    table = pd.DataFrame(values, columns=["age", "height", "price", "weight", "width"])
+    assert tk.map(table, features="columns", metric="euclidean").regions.empty
+
+
+def test_the_chart_of_explain_says_whose_each_parting_word_is():
+    table = tk.explain({"a": "pipe pipe water", "b": "vitriol water", "c": "other"}, "a", "b")
+    _, parts = tk.chart(table).spec["hconcat"]
+    owners = {row["name"]: row["owner"] for row in parts["data"]["values"]}
+    assert (owners["pipe"], owners["vitriol"], parts["encoding"]["color"]["field"]) == ("a", "b", "owner")

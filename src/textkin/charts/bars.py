@@ -1,10 +1,11 @@
 """Ranked bars: terms, neighbors, keywords."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 
-from textkin.charts.theme import FIRST, SECOND, Spec, category, data, number, palette, titled, tooltip
+from textkin.charts.theme import COLORS, FIRST, SECOND, Spec, category, data, number, palette, titled, tooltip
 from textkin.core.results import method_of
 from textkin.exploring.keywords import TITLES
 
@@ -14,7 +15,7 @@ _BARS = 20
 def bars(
     names: Any, values: Any, axis: str | None, color: str = FIRST, heading: str | None = None, width: int = 260
 ) -> Spec:
-    rows = {"name": [str(name).replace(" ", "\u00a0") for name in names], "value": list(values)}
+    rows = {"name": _names(names), "value": list(values)}
     encoding = {
         "y": category("name"),
         "x": number("value", axis, axis={"tickCount": 4}),
@@ -34,12 +35,22 @@ def bars(
     )
 
 
+def _names(names: Iterable[object]) -> list[str]:
+    return [str(name).replace(" ", "\u00a0") for name in names]
+
+
 def explain_chart(table: pd.DataFrame) -> Spec:
-    sides = []
-    for side, color in (("joins", FIRST), ("parts", SECOND)):
-        top = table[table[side] > 0].nlargest(_BARS, side)
-        sides.append(bars(top["term"], top[side], "contribution", color, f"What {side} them"))
     facts = table.attrs
+    joins, parts = (table[table[side] > 0].nlargest(_BARS, side) for side in ("joins", "parts"))
+    sides = [
+        bars(joins["term"], joins["joins"], "contribution", FIRST, "What joins them"),
+        bars(parts["term"], parts["parts"], "contribution", SECOND, "What parts them"),
+    ]
+    if (amounts := parts.filter(regex="^(percent|value)_[ab]$")).shape[1] == 2:
+        ids = [str(facts["a"]), str(facts["b"])]
+        owners = [ids[side] for side in amounts.sort_index(axis=1).to_numpy().argmax(axis=1)]
+        sides[1]["data"] = data({"name": _names(parts["term"]), "value": list(parts["parts"]), "owner": owners})
+        sides[1]["encoding"]["color"] = category("owner", "More in", scale=palette(ids, COLORS[1:3]))
     return titled(
         {"hconcat": sides},
         f"{facts['a']} and {facts['b']}",

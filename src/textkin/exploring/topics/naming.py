@@ -18,7 +18,8 @@ _A_LANGUAGE = 0.03  # of all tokens: function words that cover as many show a fu
 
 
 def can_name(space: Space) -> bool:
-    return not isinstance(space.encoder, GivenDistances)
+    """Names are words that some texts use more than others. Heights and prices are no shares of one whole."""
+    return not isinstance(space.encoder, GivenDistances) and space.recipe.features != "columns"
 
 
 def label_of(words: list[str]) -> str:
