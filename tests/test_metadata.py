@@ -136,3 +136,20 @@ def test_where_reaches_the_numbers_of_a_table(tmp_path):
     (path := tmp_path / "n.csv").write_text("id,Year,a,b\nx,1990,1,2\ny,1994,3,1\nz,1999,2,2\n")
     assert tk.read(path, features="columns", where="year<1995").ids == ["x", "y"]
     assert tk.count(path, features="columns").where("b=2", "a>1").ids == ["z"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "wanted", "kept"),
+    [
+        (["100", "1e2", "9.5"], "100", "ab"),
+        (["1,200", "1,000,000", "3"], "1200", "a"),
+        (["1,200", "1,000,000", "3"], "1,200", "a"),
+        (["5%", "50%", "n/a"], "5", "a"),
+        (["−7", "-7", "7"], "-7", "ab"),
+        (["1.1", "1.10", "1.9"], "1.1", "a"),
+    ],
+)
+def test_equal_numbers_however_they_are_written(folder, cells, wanted, kept):
+    rows = "".join(f'{id},"{cell}",some words\n' for id, cell in zip("abc", cells, strict=True))
+    table = folder({"t.csv": f"id,amount,text\n{rows}"}) / "t.csv"
+    assert tk.read(table, where=f"amount={wanted}").ids == list(kept)

@@ -49,7 +49,9 @@ def test_the_calibrator_equals_logistic_regression():
     features = random.normal(size=(200, 3)) + is_genuine[:, None] - 0.5
     found = calibrate_ratios(features, np.zeros(200), is_genuine, np.ones(200), np.full(3, 2.0))
     assert_allclose(
-        found, LogisticRegression(C=4, fit_intercept=False, tol=1e-9).fit(features, is_genuine).coef_[0], atol=1e-4
+        found,
+        LogisticRegression(alpha=0.25, fit_intercept=False, tol=1e-9).fit(features, is_genuine).coef_[0],
+        atol=1e-4,
     )
 
 

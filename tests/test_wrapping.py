@@ -1,4 +1,4 @@
-"""Chinese and Japanese give the same words wherever their lines end."""
+"""Chinese and Japanese give the same words wherever their lines end, and with or without readings."""
 
 import pytest
 
@@ -10,6 +10,7 @@ TEI = '<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader/><text><body><p>{}</p
 SAVED = {
     "plain": ("a.txt", "\n", "{}\n"),
     "Windows": ("a.txt", "\r\n", "{}\r\n"),
+    "old Mac": ("a.txt", "\r", "{}\r"),
     "Markdown": ("a.md", "\n", "{}\n"),
     "HTML": ("a.html", "\n    ", "<html><body><p>{}</p></body></html>"),
     "TEI": ("a.xml", '\n<lb n="1"/>', TEI),
@@ -57,9 +58,12 @@ def test_a_passage_keeps_the_line_of_its_file(folder):
         "白日依山尽\n黄河入海流\n欲穷千里目\n更上一层楼\n",
         f"第一回宴桃园豪杰三结义于其中\n国家{CHINESE}\n",
         "".join(f"{'新闻标题在这里' * 5}"[:length] + "\n" for length in (12, 27, 15, 21, 30, 14, 18, 25)),
+        "国破山河在城春草木深\n感时花溅泪恨别鸟惊心\n烽火连三月家书抵万金\n",
+        "秋の田のかりほの庵の苫をあらみわが衣手は露にぬれつつ\n春過ぎて夏来にけらし白妙の衣ほすてふ天の香具山\n"
+        "田子の浦にうち出でて見れば白妙の富士の高嶺に雪は降りつつ\n奥山に紅葉踏み分け鳴く鹿の声聞く時ぞ秋は悲しき\n",
         "我们 今天 在 图书馆 里 研究 其中\n国家 下午 又 去 博物馆 参观 古代\n文物\n",
     ],
-    ids=["verse", "heading", "headlines", "words set apart"],
+    ids=["verse", "heading", "headlines", "couplets", "waka", "words set apart"],
 )
 def test_lines_that_the_writer_ended_stay(folder, text):
     assert tk.read(folder({"a.txt": text})).text("a") == text
@@ -68,3 +72,43 @@ def test_lines_that_the_writer_ended_stay(folder, text):
 def test_paragraphs_stay_apart_in_markup(folder):
     top = folder({"a.html": "<p>其中</p>\n<p>国家</p>", "b.xml": TEI.format("其中\n\n国家")})
     assert tk.count(top).terms == ["其中", "国家"]
+
+
+@pytest.mark.parametrize("saved", ["Markdown", "HTML", "TEI", "TEI on one line"])
+def test_verses_stay_apart_in_markup(folder, saved):
+    name, line_end, frame = SAVED[saved]
+    verses = ["国破山河在", "城春草木深", "感时花溅泪", "恨别鸟惊心"]
+    assert counted(folder({name: frame.format(line_end.join(verses))})) == counted({"a": " ".join(verses)})
+
+
+def test_columns_without_stops_are_joined(folder):
+    bare = CHINESE.replace("，", "").replace("。", "")
+    assert counted(folder({"a.txt": "\n".join(lines_of(bare, 19))})) == counted({"a": bare})
+
+
+RUBY = "<ruby><rb>東</rb><rt>とう</rt></ruby><ruby><rb>京</rb><rp>（</rp><rt>きょう</rt><rp>）</rp></ruby>で花を見た。"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.html", f"<p>{RUBY}</p>"),
+        ("a.xml", TEI.format(RUBY)),
+        ("a.txt", "｜東京《とうきょう》で花［＃「花」に傍点］を見た。"),
+    ],
+)
+def test_readings_are_no_part_of_the_text(folder, name, text):
+    assert tk.read(folder({name: text})).text("a").strip() == "東京で花を見た。"
+
+
+def test_a_chinese_title_is_no_reading(folder):
+    assert tk.read(folder({"a.txt": "他读《红楼梦》。"})).text("a") == "他读《红楼梦》。"
+
+
+def test_readings_do_not_shift_the_line_of_a_passage(folder):
+    quoted = (
+        "春天的早晨老师带领学生走进森林观察各种植物和昆虫并且认真记录它们的颜色形状以及生活习惯然后写成报告交给校长"
+    )
+    top = folder({"a.txt": "東京《とうきょう》。\n" * 9 + quoted + "。\n終。", "b.txt": quoted})
+    (passage,) = tk.reuse(top).table.itertuples()
+    assert {passage.place, passage.other_place} == {"line 10", ""}

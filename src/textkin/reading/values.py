@@ -91,6 +91,17 @@ def typed(column: pd.Series, decimal_comma: bool = False) -> pd.Series:
     return pd.Series([None if isinstance(cell, str) and not cell else cell for cell in cells], column.index)
 
 
+def amounts(cells: Sequence[str]) -> Array | None:
+    """The values of a column of numbers that are not all plain, as 1,200 or 5% are. None if it may hold codes."""
+    filled = set(cells) - MISSING
+    if not all(map(is_number, filled)) or any(re.match(r"0\d|\d{16}", cell) for cell in filled):
+        return None
+    try:
+        return None if _are_numbered_parts({cell for cell in filled if "," not in cell}) else numbers(cells, "")
+    except TextkinError:  # decimals or thousands
+        return None
+
+
 def _are_numbered_parts(cells: set[str]) -> bool:
     """As sections are, where 1.10 follows 1.9. Prices have their zeros in every cell."""
     decimals = {found[1] for cell in cells if (found := re.search(r"[.,](\d+)", cell))}

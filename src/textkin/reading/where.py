@@ -13,7 +13,7 @@ from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
 from textkin.core.wording import listing, option, plural, suggestion
 from textkin.reading.grid import cell_text, find_name, folded
-from textkin.reading.values import dates, early_year, is_number, numbers, precision_of, year_of
+from textkin.reading.values import amounts, dates, early_year, is_number, numbers, precision_of, year_of
 
 CONDITION = re.compile(r"\s*([^<>=!]+?)\s*(<=|>=|!=|==?|<|>)\s*(.*?)\s*", re.DOTALL)
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -94,6 +94,11 @@ def _equal(values: pd.Series, wanted: str, required: bool) -> Array:
     key = _key if len(set(map(_key, written))) == len(written) else _as_written
     key_of = {text: key(text) for text in written}
     held = [{key_of[text] for text in cell} for cell in cells]
+    if (
+        not pd.api.types.is_numeric_dtype(values)
+        and (own := amounts(list(map(cell_text, values.tolist())))) is not None
+    ):
+        held = [keys | {cell_text(amount)} - {""} for keys, amount in zip(held, own.tolist(), strict=True)]
     known = set().union(*held)
     choices = [wanted] if key(wanted) in known else [each.strip().strip("'\"") for each in wanted.split(",")]
     if pd.api.types.is_numeric_dtype(values):  # so that 10.50 finds 10.5

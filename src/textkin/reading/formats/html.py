@@ -29,11 +29,11 @@ _STYLESHEET = f"""
   </template>
 
   <template match="*">{BLOCK_EDGE}<apply-templates/>{BLOCK_EDGE}</template>
-  <template match="a|abbr|b|bdi|bdo|big|cite|code|data|dfn|em|font|i|ins|kbd|mark|q|ruby|s|samp|small|span|strong
-    |sub|sup|time|tt|u|var|wbr">{INLINE_EDGE}<apply-templates/>{INLINE_EDGE}</template>
+  <template match="a|abbr|b|bdi|bdo|big|cite|code|data|dfn|em|font|i|ins|kbd|mark|q|rb|ruby|s|samp|small|span
+    |strong|sub|sup|time|tt|u|var|wbr">{INLINE_EDGE}<apply-templates/>{INLINE_EDGE}</template>
   <template match="aside|button|footer|head|iframe|nav|noscript|script|select|style|svg
     |template">{BLOCK_EDGE}<apply-templates select="*" mode="skipping"/></template>
-  <template match="del|rp|rt"><apply-templates select="*" mode="skipping"/>{INLINE_EDGE}</template>
+  <template match="del|rp|rt|rtc"><apply-templates select="*" mode="skipping"/>{INLINE_EDGE}</template>
 
   <template match="*" mode="skipping"><apply-templates select="*" mode="skipping"/></template>
   <template match="{_CHOSEN}" mode="skipping"><apply-templates/>{BLOCK_EDGE}</template>

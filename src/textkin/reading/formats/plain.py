@@ -1,13 +1,19 @@
 """Plain text."""
 
 from textkin.core.settings import Reading
+from textkin.reading.aozora import without_ruby
 from textkin.reading.content import Content
 from textkin.reading.decoding import decode_file
 from textkin.reading.files import File
 from textkin.reading.hyphens import mended
+from textkin.reading.remarks import Note
 
 
 def read_text(file: File, reading: Reading) -> Content:
     decoded = decode_file(file, reading)
-    text = mended(decoded.utf8) if reading.mends_words else decoded.utf8
-    return Content(text, encoding=decoded.encoding, notes=decoded.notes)
+    if not reading.mends_words:
+        return Content(decoded.utf8, encoding=decoded.encoding, notes=decoded.notes)
+    whole = decoded.utf8
+    text = without_ruby(whole)
+    notes = [Note("left out", "its readings in 《》 and notes in ［＃］ are left out")] * (len(text) < len(whole))
+    return Content(mended(text), encoding=decoded.encoding, notes=(*decoded.notes, *notes))

@@ -25,8 +25,8 @@ _ROLES = Roles.of(
             forename surname addName roleName genName nameLink country settlement region district q mod retrace
             placeName orgName geogName title date time num measure abbr expan ex orig reg sic corr add unclear
             supplied damage restore choice subst app lem rdg rdgGrp rhyme caesura milestone handShift
-            a b i em strong span small sub sup sc italic bold underline addSpan delSpan damageSpan""",
-        INLINE | SKIP: "gap del am fw surplus index metamark secl",
+            a b i em strong span small sub sup sc italic bold underline addSpan delSpan damageSpan ruby rb""",
+        INLINE | SKIP: "gap del am fw surplus index metamark secl rt rp",
         BLOCK | SKIP: "teiHeader front back note speaker figDesc standOff facsimile",
         BLOCK | WORD: "w pc",
         LINE_END: "lb pb cb",
