@@ -42,7 +42,7 @@ def quotations_in(words: Words, box: Array, known: Array) -> Array | None:
     rests = _outside(a, spans[:, :2]), _outside(b, spans[:, 2:])
     if len(quotations) == 1 and max(map(len, rests)) < GAP:
         return None
-    if _are_related(words, rests, is_reordered=len(missed) > 0 or (np.diff(quotations[:, 2]) < 0).any()):
+    if _are_related(words, rests, is_reordered=len(missed) > 0 or any(np.diff(quotations[:, 2]) < 0)):
         return None
     quotations = np.vstack([quotations, missed])
     return np.column_stack([quotations, np.tile(box[EVIDENCE:], (len(quotations), 1))])
