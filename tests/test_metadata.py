@@ -146,6 +146,7 @@ def test_where_reaches_the_numbers_of_a_table(tmp_path):
         (["1,200", "1,000,000", "3"], "1,200", "a"),
         (["5%", "50%", "n/a"], "5", "a"),
         (["−7", "-7", "7"], "-7", "ab"),
+        (["10", "9.5", "1e2"], "10.0", "a"),
         (["1.1", "1.10", "1.9"], "1.1", "a"),
     ],
 )
@@ -153,3 +154,16 @@ def test_equal_numbers_however_they_are_written(folder, cells, wanted, kept):
     rows = "".join(f'{id},"{cell}",some words\n' for id, cell in zip("abc", cells, strict=True))
     table = folder({"t.csv": f"id,amount,text\n{rows}"}) / "t.csv"
     assert tk.read(table, where=f"amount={wanted}").ids == list(kept)
+
+
+def test_dots_that_may_mark_thousands_are_not_taken_for_decimals(folder):
+    table = folder({"t.csv": "id;amount;text\na;1.200;some words\nb;950;more words\n"}) / "t.csv"
+    with pytest.raises(tk.TextkinError, match="decimals or thousands"):
+        tk.read(table, where="amount<1000")
+
+
+def test_signs_of_comparison_as_people_type_them():
+    frame = pd.DataFrame({"id": ["a", "b"], "count": [2, 3], "text": "some words"})
+    assert tk.read(frame, where="count<>2").ids == ["b"]
+    with pytest.raises(tk.TextkinError, match="write count>=2"):
+        tk.read(frame, where="count=>2")

@@ -184,3 +184,23 @@ def test_a_language_without_function_words_is_told_from_english(language, stem):
     pairs = set(zip(table["document"], table["neighbor"], strict=True))
     assert ("x1", "x2") in pairs
     assert all(one[0] == other[0] for one, other in pairs)
+
+
+def test_finnish_is_not_taken_for_catalan():
+    posts = {
+        "bread": "Leipä on hyvää ja se oli uunissa, mutta en ole koskaan tehnyt sitä niin, että hän ei olisi syönyt.",
+        "tax": "Vero on korkea ja se oli yllätys, mutta en ole vielä maksanut sitä, koska me emme ole saaneet laskua.",
+        "bike": "Pyörä on uusi ja se oli kallis, mutta en ole myynyt sitä, vaikka he ovat jo kysyneet, ja ho ha.",
+    }
+    table = tk.related(posts)
+    assert table.empty
+    assert "seem to be in Finnish" in str(table.attrs["notices"])
+
+
+def test_japanese_posts_are_not_related_by_the_endings_of_their_verbs():
+    posts = {
+        "tax": "税金の書類をなくしてしまいました。とても困っていました。それから役所へ行きました。",
+        "bike": "自転車の鍵を落としてしまいました。ずっと探していました。それから家へ帰りました。",
+        "bread": "小麦粉でパンを作ります。これはとても簡単です。",
+    }
+    assert tk.related(posts).empty

@@ -489,6 +489,32 @@ def test_verses_quoted_in_a_row_are_each_found_in_a_table_of_verses():
     assert set(tk.reuse({"sermon": sermon}, against=verses).table["other"]) == set(verses)
 
 
+def test_a_quotation_is_followed_through_short_verses(data, tmp_path):
+    chapters = pd.read_csv(data("bibles/kjv.csv")).set_index("id")["text"]
+    rows = [
+        (*name.rsplit("-", 1), number, verse)
+        for name, own in chapters.items()
+        for number, verse in enumerate(own.split("\n"), 1)
+    ]
+    pd.DataFrame(rows, columns=["book", "chapter", "verse", "text"]).to_csv(
+        bible := tmp_path / "bible.csv", index=False
+    )
+    quoted = {"law": chapters["Exodus-20"].split("\n")[12:16], "mount": chapters["Matthew-5"].split("\n")[2:10]}
+    sermons = {name: around(" ".join(verses), number) for number, (name, verses) in enumerate(quoted.items())}
+    found = tk.reuse(sermons, against=bible, id_column="book,chapter,verse").table
+    assert {f"Exodus 20:{verse}" for verse in range(13, 17)} <= set(found["other"])
+    assert sorted(found["other"][found["document"] == "mount"]) == sorted(
+        f"Matthew 5:{verse}" for verse in range(3, 11)
+    )
+    assert "numbers from 0" in str(tk.reuse(sermons, against=bible).notices)
+
+
+def test_a_column_that_no_table_has_is_refused(folder):
+    top = folder({"texts/a.txt": prose("a", 30), "other.csv": f"name,text\nb,{prose('a', 30)}\n"})
+    with pytest.raises(tk.TextkinError, match="no table has a column 'nonsense'"):
+        tk.reuse(top / "texts", against=top / "other.csv", id_column="nonsense")
+
+
 def test_what_is_put_into_a_copy_counts_neither_in_its_words_nor_in_its_likeness():
     first, second = prose("first", 60), prose("second", 60)
     found = tk.reuse([f"{first} {second}", f"{first} {prose('put in', 40)} {second}"])

@@ -176,7 +176,7 @@ def test_each_language_has_its_own_stems_and_common_words(named):
     table = tk.related(posts, stem=True, **named)
     assert table[["document", "neighbor"]].sum(axis=1).tolist() == ["ab", "ba", "xy", "yx"]
     assert len(tk.related(posts[2:], stem=True)) == 2
-    assert "seem to be in fr, but language='en'" in str(tk.related(posts[2:], language="en").attrs["notices"][0])
+    assert "seem to be in French, but language='en'" in str(tk.related(posts[2:], language="en").attrs["notices"][0])
     assert "take the place of the language's" in tk.related(posts[2:], stop_words=["pain"]).attrs["notices"][0]
 
 

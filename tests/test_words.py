@@ -229,11 +229,22 @@ def test_wildcards_in_an_unspaced_script(term):
         ("食べ*", ["食べる", "食べた"]),
         ("北京?学", ["北京大学"]),
         ("北京北*", []),
+        ("不亦*乎", ["不亦說乎", "不亦君子乎"]),
     ],
 )
 def test_a_wildcard_needs_no_knowledge_of_where_words_were_cut(term, matches):
-    texts = ["首都是北京。北京大学很大。孔子曰：学。孟子曰：民为贵。", "食べる、食べた。", "。"]
+    texts = [
+        "首都是北京。北京大学很大。孔子曰：学。孟子曰：民为贵。",
+        "食べる、食べた。",
+        "不亦說乎？不亦君子乎？不亦。乎",
+        "。",
+    ]
     assert tk.kwic(texts, term)["match"].tolist() == matches
+
+
+def test_a_wildcard_does_not_deny_what_lies_inside_a_longer_word():
+    assert "stands 1 time in the texts, but 0" in tk.kwic(["他在图书馆。"], "书?").attrs["notices"][0]
+    assert len(tk.kwic(["他在图书馆。"], "*书?*")) == 1
 
 
 def test_among_characters_a_wildcard_is_said_to_be_none():

@@ -112,3 +112,16 @@ def test_readings_do_not_shift_the_line_of_a_passage(folder):
     top = folder({"a.txt": "東京《とうきょう》。\n" * 9 + quoted + "。\n終。", "b.txt": quoted})
     (passage,) = tk.reuse(top).table.itertuples()
     assert {passage.place, passage.other_place} == {"line 10", ""}
+
+
+@pytest.mark.parametrize("width", range(25, 42, 2))
+def test_readings_may_be_wrapped_too(folder, width):
+    marked = JAPANESE.replace("歴史", "歴史《れきし》").replace("図書館", "｜図書館《としょかん》［＃傍点］")
+    assert counted(folder({"a.txt": "\n".join(lines_of(marked, width))})) == counted({"a": JAPANESE})
+
+
+def test_aozoras_legend_and_colophon_are_no_part_of_the_text(folder):
+    rule = "-" * 55
+    legend = f"{rule}\n【テキスト中に現れる記号について】\n\n《》：ルビ\n（例）獰悪《どうあく》\n{rule}\n"
+    top = folder({"a.txt": f"{legend}\n{JAPANESE}\n\n底本：「全集」\n入力：某\n青空文庫作成ファイル：\n"})
+    assert tk.read(top).text("a").strip() == JAPANESE

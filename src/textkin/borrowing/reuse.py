@@ -28,6 +28,7 @@ from textkin.core.settings import Stage
 from textkin.core.wording import listing, option, plural
 from textkin.counting.count import Texts, corpus_of
 from textkin.counting.sequences import Sequences, sequences_of
+from textkin.reading.corpus import Corpus
 from textkin.reading.documents import remarks_on
 from textkin.reading.files import recorded
 from textkin.reading.metadata import shared_metadata
@@ -95,6 +96,9 @@ def reuse(
     with shared_metadata():
         corpus = corpus_of(source, settings, "reuse")
         other = None if against is None else other_corpus(against, corpus)
+    if any(_has_unnamed_rows(side) for side in (corpus, other) if side is not None):
+        naming = option("id_column", "book,chapter,verse")
+        notice(f"Rows are named by their numbers from 0. For better names, give their columns, as in {naming}.")
     only = ids_named(only, corpus, other)
     ran = method_of_words(corpus, "reuse")
     ran = (ran if other is None else ran.beside(other.inputs)).finished(
@@ -111,6 +115,11 @@ def reuse(
     found = _in_order(found, sequences.edges, shelf, min_words or 0)
     ran = _described(ran, shelf, least_evidence(len(words.keys), border))
     return _study(ran, found, Passages(shelf, sequences, words, found.boxes), alignment)
+
+
+def _has_unnamed_rows(corpus: Corpus) -> bool:
+    listed = corpus.listed
+    return len(listed.columns) > 0 and all(id == str(row) for row, id in enumerate(listed.index))
 
 
 def _words(shelf: Shelf, recipe: Recipe) -> Sequences:

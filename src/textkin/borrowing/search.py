@@ -10,6 +10,7 @@ from textkin.borrowing.ends import without_overhangs
 from textkin.borrowing.growth import EVIDENCE, PERCENT_PAIRED, grown
 from textkin.borrowing.joining import EXACT, echoes, joined
 from textkin.borrowing.parting import is_loose, quotations_in
+from textkin.borrowing.rows import with_next_rows
 from textkin.borrowing.seeds import Seeds, seeds_of, starting_points
 from textkin.core.arrays import Array
 from textkin.core.recipe import Recipe
@@ -40,6 +41,7 @@ class _Search(NamedTuple):
     seeds: list[Seeds]
     least_bits: float
     has_sources: bool
+    border: int
 
 
 def least_evidence(words: int, border: int) -> float:
@@ -54,7 +56,7 @@ def search(words: Words, terms: Array, border: int, recipe: Recipe, has_sources:
     `has_sources` says that the user gave those before it as the sources of the others.
     """
     seeds = seeds_of(words, border, recipe.threads)
-    shared = _Search(words, terms, seeds, least_evidence(len(terms), border), has_sources)
+    shared = _Search(words, terms, seeds, least_evidence(len(terms), border), has_sources, border)
     parts = spread(_in_texts, shared, even_slices(words.edges, _WORDS_AT_ONCE), "Finding passages", recipe)
     firsts = np.cumsum([0, *(len(part.boxes) for part in parts)])
     parts = [
@@ -83,6 +85,10 @@ def _in_texts(search: _Search, texts: slice) -> Found:
     tried = {row: quotations_in(words, boxes[row], exact[exact_pairs == pairs[row]]) for row in loose.tolist()}
     if parted := {row: own for row, own in tried.items() if own is not None}:
         boxes = np.vstack([parted.get(row, box) for row, box in enumerate(boxes)])
+    if search.has_sources:
+        boxes = with_next_rows(words, boxes, search.border, search.least_bits)
+    if parted or len(boxes) > len(counts):
+        boxes = boxes[np.argsort(pairs_of(boxes), kind="stable")]
         counts, spans = agreements(words, search.terms, boxes)
     found = Found(boxes[:, :4], boxes[:, EVIDENCE] < search.least_bits, counts, spans)
     return found.take(np.flatnonzero(~echoes(boxes, pairs_of(boxes), counts.sum(axis=1), search.has_sources)))

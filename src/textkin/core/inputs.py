@@ -17,7 +17,7 @@ class Inputs:
     def beside(self, other: Inputs) -> Inputs:
         """With those of further texts, such as a query."""
         files = list(dict.fromkeys([*self.files, *other.files])) if other.files else self.files
-        idle = {name: why for name, why in self.idle.items() if name in other.idle}
+        idle = {name: other.idle[name] or why for name, why in self.idle.items() if name in other.idle}
         return Inputs(
             self.sources, files, [*self.others, *other.sources, *other.others], idle, max(self.read_at, other.read_at)
         )

@@ -82,7 +82,9 @@ class Method:
         inputs = self.inputs.beside(other)
         needed = {name: self.named[name] for name in self.inputs.idle.keys() - inputs.idle.keys() if name in self.named}
         references = (*self.references, *map(absolute, [*other.sources, *other.others]))
-        return replace(self, inputs=inputs, used={**self.used, **needed}, references=references)
+        return replace(
+            self, inputs=inputs, used={**self.used, **needed}, idle={**self.idle, **inputs.idle}, references=references
+        )
 
     def then(self, *sentences: str, summary: str | None = None) -> Method:
         steps = (*self.steps, *filter(None, sentences))

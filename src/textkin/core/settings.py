@@ -80,7 +80,7 @@ class Reading(_Features, _GivenVectors):
     metadata: str | pd.DataFrame | None = _declare(parsers.file_or_frame, "FILE",
         "A table of facts about the texts, joined by id.")
     id_column: str | None = _declare(parsers.text, "NAME",
-        "The table column that holds the ids, where that is not plain.")
+        "The table column that holds the ids, where that is not plain; or several, as in book,chapter,verse.")
     text_column: str | None = _declare(parsers.names, "NAME,NAME",
         "The table column that holds the texts, where that is not plain; or several, as in title,abstract.")
     name_pattern: str | None = _declare(parsers.text, "PATTERN",

@@ -51,6 +51,11 @@ def listing(names: Collection[object], most: int = 8) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
+def with_ids(ids: Collection[object]) -> str:
+    """After a count, where a bare row number would read as another."""
+    return f"with the id{'s' * (len(ids) > 1)} {listing(ids)}"
+
+
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -80,9 +80,10 @@ def likely_function_words(counts: Counts, language: str = "") -> tuple[str, froz
         lists = {code: _of_language(code, counts.recipe.counting.edition) for code in sorted(stopwordsiso.langs())}
         code = max(lists, key=lambda code: sum(commonest.get(word, 0) for word in lists[code]))
     listed = [*_of_language(str(code), counts.recipe.counting.edition), *fillers().get(str(code), ())]
-    return str(code), frozenset(
-        term for terms in Lexicon(with_spelling(counts.recipe.counting)).analyze(listed) for term in terms
-    )
+    common = {term for terms in Lexicon(with_spelling(counts.recipe.counting)).analyze(listed) for term in terms}
+    if code == "ja":  # the dictionary cuts its verbs' endings into scraps that no list has
+        common.update(filter(re.compile("[ぁ-ゖ]{1,2}").fullmatch, counts.terms))
+    return str(code), frozenset(common)
 
 
 def general_lists() -> dict[str, list[str]]:

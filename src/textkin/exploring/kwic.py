@@ -32,7 +32,7 @@ from textkin.reading.ids import each_id, find_passage, passage_id, require_passa
 from textkin.reading.remarks import announce
 from textkin.tokenizing.finder import Finder, Hits
 from textkin.tokenizing.tokens import Tokens
-from textkin.tokenizing.unspaced import is_unspaced
+from textkin.tokenizing.unspaced import count_as_characters, is_unspaced
 
 Line = tuple[str | None, int, str, str, str]
 WIDEST_SPAN = 100  # words on each side
@@ -104,7 +104,10 @@ def _search[Gathered](
     documents, wanted = (corpus.documents, {}) if only is None else _chosen(corpus, only)
     per_thread = threading.local()
 
-    may_be_cut_otherwise = rules.features == "words" and only is None and is_unspaced(term)
+    is_open = term[:1] in "*＊" and term[-1:] in "*＊"
+    may_be_cut_otherwise = (
+        rules.features == "words" and only is None and is_unspaced(term) and not (is_regex or is_open)
+    )
 
     def search(batch: Sequence[Document], texts: list[bytes]) -> tuple[int, int, Gathered]:
         if not hasattr(per_thread, "finder"):
@@ -112,7 +115,7 @@ def _search[Gathered](
         tokens = per_thread.finder.tokenize(*texts)
         names = _row_names(batch, tokens, wanted) if rules.chunk else [document.id for document in batch]
         hits = per_thread.finder.hits(tokens, names)
-        return len(hits.firsts), tokens.text.count(term.encode()) if may_be_cut_otherwise else 0, gather(hits)
+        return len(hits.firsts), count_as_characters(term, tokens.text) if may_be_cut_otherwise else 0, gather(hits)
 
     found = map_texts(search, documents, "Searching", corpus.recipe.threads)
     announce(remarks_on(documents))
@@ -120,7 +123,7 @@ def _search[Gathered](
     if sum(as_characters) > sum(as_words):
         notice(
             f"{term!r} stands {plural(sum(as_characters), 'time')} in the texts, but {sum(as_words):,} as whole words. "
-            f"For all of them, give {option('features', 'chars')}."
+            "For all of them, put * before and after it."
         )
     elif not any(as_words):
         hint = f"{term!r} matches no whole word. Where a hyphen or an elision parts two words, write a space."

@@ -15,7 +15,7 @@ from textkin.core.keywords import (
     Keywords,
     Unparsed,
 )
-from textkin.core.languages import language_code
+from textkin.core.languages import LANGUAGES, language_code
 from textkin.core.notices import notice, silenced
 from textkin.core.recipe import Recipe, parse_as
 from textkin.core.results import labelled
@@ -96,7 +96,8 @@ def related(
     posts = replace(corpus, recipe=recipe, documents=titled)
     plain = recipe.without(_OF_ONE_LANGUAGE)
     counts = count_corpus(replace(posts, recipe=plain))
-    of_posts, guessed = languages_of(counts, _first_of(metadata, "lang", "language"))
+    declared = _first_of(metadata, "lang", "language")
+    of_posts, guessed = languages_of(counts, declared)
     languages, sizes = np.array(of_posts), Counter(of_posts)
     if is_by_meaning:
         counts = with_vectors(counts if plain is recipe or len(sizes) > 1 else _counted_in(posts, of_posts[0], False))
@@ -122,7 +123,7 @@ def related(
         ],
         columns=COLUMNS,
     )
-    _say_how_languages_were_taken(sizes, guessed, recipe)
+    _say_how_languages_were_taken(sizes, guessed, recipe, any(declared))
     if not has_tags and tag_weight not in (0, TAG_WEIGHT):
         say_unused("tag_weight", why="no post has a tag that sets it apart")
     left_out = f", but for numbers and the common words of {listing(dict.fromkeys(common))}" if common else ""
@@ -180,21 +181,27 @@ def _counted_in(posts: Corpus, language: str, is_one_of_several: bool) -> Counts
     except TextkinError:
         if not is_one_of_several:
             raise
-        notice(f"The posts in {language} are compared by their words as written, for want of stems or lemmas.")
+        notice(f"The posts in {_name(language)} are compared by their words as written, for want of stems or lemmas.")
         return count_corpus(replace(posts, recipe=replace(recipe, stem=False, lemmas=False)))
 
 
-def _say_how_languages_were_taken(sizes: Counter[str], guessed: list[str], recipe: Recipe) -> None:
+def _say_how_languages_were_taken(sizes: Counter[str], guessed: list[str], recipe: Recipe, is_declared: bool) -> None:
     if len(sizes) > 1:
-        sized = [f"{code or 'unnamed'} ({size:,})" for code, size in sizes.most_common()]
+        sized = [f"{_name(code)} ({size:,})" for code, size in sizes.most_common()]
         notice(f"Posts are related within their language: {listing(sized)}.")
     elif recipe.language and (own := language_code(next(iter(sizes)))) not in (None, recipe.language):
-        notice(f"The posts seem to be in {own}, but {option('language', recipe.language)} was followed.")
+        notice(f"The posts seem to be in {_name(own or '')}, but {option('language', recipe.language)} was followed.")
+    elif not is_declared and not recipe.language and (only := next(iter(sizes))) not in ("", "en"):
+        notice(f"The posts seem to be in {_name(only)}. If they are not, give {option('language')}.")
     if guessed:
         notice(f"Too short to be sure of the language: {listing(guessed)}. To settle it, give such a post a lang.")
     stop_words = recipe.stop_words
     if stop_words is not None and not (isinstance(stop_words, str) and language_code(stop_words)):
         notice(f"Your {option('stop_words')} take the place of the language's own, so list its common words too.")
+
+
+def _name(code: str) -> str:
+    return LANGUAGES[code].title() if code in LANGUAGES else code or "unnamed"
 
 
 def _of_meaning(counts: Counts) -> tuple[str, ...]:

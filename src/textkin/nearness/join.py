@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from textkin.core.notices import notice
-from textkin.core.wording import listing, plural
+from textkin.core.wording import plural, with_ids
 from textkin.counting.counts import Counts
 from textkin.counting.row_texts import row_reader
 
@@ -19,7 +19,7 @@ def as_join(matches: pd.DataFrame, new: Counts, known: Counts) -> pd.DataFrame:
     matches = matches.astype(gapped | {"document": new.metadata.index.dtype})
     joined = pd.DataFrame({"document": new.metadata.index}).merge(matches, "left", "document")
     if len(unmatched := joined["document"][joined["neighbor"].isna()]):
-        notice(f"No match for {len(unmatched):,} of {plural(len(new), 'text')}: {listing(unmatched)}.")
+        notice(f"No match for {len(unmatched):,} of {plural(len(new), 'text')}, {with_ids(unmatched)}.")
     after = list(joined.columns).index("percentile") + 1
     for place, (name, own) in enumerate(texts.items(), after):
         joined.insert(place, name, joined[name.removesuffix("_text")].map(own).astype("str"))

@@ -19,7 +19,7 @@ from textkin.core.notices import notice, silenced
 from textkin.core.recipe import parse_as
 from textkin.core.results import labelled
 from textkin.core.settings import CHUNKING, Stage
-from textkin.core.wording import listing, option, plural
+from textkin.core.wording import listing, option, plural, with_ids
 from textkin.counting.count import Texts, counted_alike
 from textkin.counting.counts import Counts
 from textkin.counting.selection import unknown_terms
@@ -139,7 +139,7 @@ def neighbors(
     if least is not None and file is not None and new is not None:
         table = as_join(table, new, space.counts)
     elif least is not None and len(alone := ids[found.rows[:, 0] == NOBODY]):
-        notice(f"No neighbor is that alike for {plural(len(alone), 'text')}: {listing(alone)}.")
+        notice(f"No neighbor is that alike for {plural(len(alone), 'text')}, {with_ids(alone)}.")
     how = f"Up to {plural(found.rows.shape[1], 'neighbor')} of each were found{among} by"
     if not rough:
         return labelled(table, ran.then(f"{how} exact search."))
@@ -163,7 +163,8 @@ def _alike_enough(found: Found, measure: Measure, least: float, k: int, ids: pd.
     assert similarities is not None
     rows = np.where(similarities >= least - _ROUNDING, found.rows, NOBODY)
     if rows.shape[1] > k and len(more := ids[rows[:, k] != NOBODY]):
-        notice(f"Further neighbors are that alike for {listing(more)}. A larger {option('k')} lists them.")
+        texts = f"{plural(len(more), 'text')}, {with_ids(more)}"
+        notice(f"Further neighbors are that alike for {texts}. A larger {option('k')} lists them.")
     return Found(rows[:, :k], found.distances[:, :k])
 
 

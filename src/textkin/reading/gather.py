@@ -26,7 +26,7 @@ from textkin.reading.metadata import matches_by_column
 from textkin.reading.numbers import numbers_of, numeric_columns, spread_vectors
 from textkin.reading.own_output import is_own_output, is_own_table, starts_an_index
 from textkin.reading.remarks import Note, Remark, announce
-from textkin.reading.rows import text_positions, texts_of
+from textkin.reading.rows import text_positions, texts_of, with_joined_ids
 
 # Files that describe a corpus, or that stylo leaves beside one.
 _NOT_TEXTS = {"README", "LICENSE", "table_with_frequencies", "wordlist", "stylo_config"}
@@ -89,6 +89,7 @@ class Gatherer:
         if not len(table.cells):
             raise TextkinError(f"{table.origin} has no rows under its header. Add a row for each text.")
         self.taken.add("id_column")
+        table = with_joined_ids(table, self.recipe.id_column)
         self._source_has_id |= (has_id := self._has_id_column(table))
         id_column = recipe.id_column if has_id or not self._side_has_id else None
         if recipe.features == "columns" or (not (prefix or is_feed) and _is_of_numbers(table, recipe.reading)):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from textkin.core.arrays import Array
-from textkin.reading.aozora import without_ruby
+from textkin.reading.aozora import without_apparatus
 from textkin.reading.content import IS_LETTER, Mark
 from textkin.reading.decoding import decode_file
 from textkin.reading.documents import Document
@@ -40,7 +40,7 @@ def _in_the_original(document: Document, text: bytes, offsets: Array) -> tuple[b
     original = document.raw() if isinstance(source, str) else decode_file(source, document.reading).utf8
     if (skipped := original.find(text)) >= 0:
         return original, offsets + skipped
-    original = without_ruby(original)
+    original = without_apparatus(original)
     codes, own = np.frombuffer(original, np.uint8), np.frombuffer(text, np.uint8)
     letters = np.flatnonzero(IS_LETTER[codes])
     skipped = max(codes[letters].tobytes().find(own[IS_LETTER[own]].tobytes()), 0)

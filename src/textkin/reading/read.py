@@ -73,13 +73,19 @@ def read_alike(source: Readable, recipe: Recipe, with_metadata: bool = False) ->
 
 def _with_own_columns(source: Readable, recipe: Recipe) -> Corpus:
     """A second table need not name its columns as the first does. Where it lacks one, that is guessed as usual."""
+    lacking: dict[str, str] = {}
     while True:
         try:
-            return read_by(source, recipe)
+            corpus = read_by(source, recipe.without(lacking))
+            return replace(corpus, inputs=replace(corpus.inputs, idle={**corpus.inputs.idle, **lacking}))
         except NoSuchColumn as error:
-            if error.name not in ("id_column", "text_column") or not getattr(recipe, error.name):
+            if (
+                error.name not in ("id_column", "text_column")
+                or error.name in lacking
+                or not getattr(recipe, error.name)
+            ):
                 raise
-            recipe = recipe.without([error.name])
+            lacking[error.name] = f"no table has a column {getattr(recipe, error.name)!r}"
 
 
 def read_by(source: Readable, recipe: Recipe, kind: Callable[[Recipe, Table | None], Gatherer] = Gatherer) -> Corpus:

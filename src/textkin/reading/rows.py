@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
@@ -151,6 +152,16 @@ def _id_position(table: Table, texts: list[int]) -> int | None:
         and not _NUMBERING.search(table.names[0])
     )
     return 0 if 0 not in texts and not is_measure and is_key(table, 0) else None
+
+
+def with_joined_ids(table: Table, id_column: str | None) -> Table:
+    """For book,chapter,verse, a further column of that name, with cells such as Psalms 23:4."""
+    names = (id_column or "").split(",")
+    if len(names) < 2 or find_name(str(id_column), table.names) is not None:
+        return table
+    first, *others = (table.texts(table.position(name.strip(), "id_column")) for name in names)
+    ids = [f"{name.strip()} {':'.join(map(str.strip, rest))}" for name, *rest in zip(first, *others, strict=True)]
+    return replace(table, cells=table.cells.assign(**{str(id_column): ids}))
 
 
 def is_key(table: Table, position: int) -> bool:

@@ -66,7 +66,7 @@ def numbers(cells: Sequence[str], origin: str, decimal_comma: bool = False) -> A
         if unclear := with_point if decimal_comma else with_comma:
             raise TextkinError(
                 f"{origin}: {unclear[0].strip()!r} may have decimals or thousands. "
-                "Save the table with decimal points and no thousands separators."
+                "Save the table with decimal points, no thousands separators, and commas between its cells."
             )
     else:
         decimal_comma = len(by_comma) > len(by_point)
@@ -91,13 +91,20 @@ def typed(column: pd.Series, decimal_comma: bool = False) -> pd.Series:
     return pd.Series([None if isinstance(cell, str) and not cell else cell for cell in cells], column.index)
 
 
+def numbers_as_written(cells: Sequence[str], origin: str) -> Array:
+    """Of a column that `typed` left as text. It does so with 1.200 where that may be a thousand and two hundred."""
+    return numbers(cells, origin, decimal_comma=not any("," in cell for cell in cells))
+
+
 def amounts(cells: Sequence[str]) -> Array | None:
     """The values of a column of numbers that are not all plain, as 1,200 or 5% are. None if it may hold codes."""
     filled = set(cells) - MISSING
     if not all(map(is_number, filled)) or any(re.match(r"0\d|\d{16}", cell) for cell in filled):
         return None
     try:
-        return None if _are_numbered_parts({cell for cell in filled if "," not in cell}) else numbers(cells, "")
+        return (
+            None if _are_numbered_parts({cell for cell in filled if "," not in cell}) else numbers_as_written(cells, "")
+        )
     except TextkinError:  # decimals or thousands
         return None
 

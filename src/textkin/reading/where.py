@@ -13,9 +13,18 @@ from textkin.core.errors import TextkinError
 from textkin.core.notices import notice
 from textkin.core.wording import listing, option, plural, suggestion
 from textkin.reading.grid import cell_text, find_name, folded
-from textkin.reading.values import amounts, dates, early_year, is_number, numbers, precision_of, year_of
+from textkin.reading.values import (
+    amounts,
+    dates,
+    early_year,
+    is_number,
+    numbers,
+    numbers_as_written,
+    precision_of,
+    year_of,
+)
 
-CONDITION = re.compile(r"\s*([^<>=!]+?)\s*(<=|>=|!=|==?|<|>)\s*(.*?)\s*", re.DOTALL)
+CONDITION = re.compile(r"\s*([^<>=!]+?)\s*(<=|>=|!=|<>|==?|<|>)\s*(.*?)\s*", re.DOTALL)
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -64,6 +73,7 @@ def meets(metadata: pd.DataFrame, condition: str) -> pd.Series:
     if not (parts := CONDITION.fullmatch(condition)):
         raise TextkinError(f"{condition!r} is not a condition. Write it as genre=ode, author!=joint or year<1950.")
     values, relation, wanted = column(metadata, parts[1]), parts[2], parts[3].strip("'\"")
+    relation = relation.replace("<>", "!=")  # as spreadsheets write it
     if relation == "==":
         wanted = _after_two_signs(values, wanted)
     if relation in _ORDERS:
@@ -94,14 +104,13 @@ def _equal(values: pd.Series, wanted: str, required: bool) -> Array:
     key = _key if len(set(map(_key, written))) == len(written) else _as_written
     key_of = {text: key(text) for text in written}
     held = [{key_of[text] for text in cell} for cell in cells]
-    if (
-        not pd.api.types.is_numeric_dtype(values)
-        and (own := amounts(list(map(cell_text, values.tolist())))) is not None
-    ):
+    is_numeric = pd.api.types.is_numeric_dtype(values)
+    if not is_numeric and (own := amounts(list(map(cell_text, values.tolist())))) is not None:
         held = [keys | {cell_text(amount)} - {""} for keys, amount in zip(held, own.tolist(), strict=True)]
+        is_numeric = True
     known = set().union(*held)
     choices = [wanted] if key(wanted) in known else [each.strip().strip("'\"") for each in wanted.split(",")]
-    if pd.api.types.is_numeric_dtype(values):  # so that 10.50 finds 10.5
+    if is_numeric:  # so that 10.50 finds 10.5
         choices = [cell_text(float(each)) if re.fullmatch(r"-?\d+\.\d+", each) else each for each in choices]
     is_of_dates = "date" in folded(values.name) or "year" in folded(values.name)
     if re.fullmatch(r"\d{4}-\d\d-\d\d", wanted) or (is_of_dates and _names_a_month(wanted)):
@@ -115,7 +124,11 @@ def _equal(values: pd.Series, wanted: str, required: bool) -> Array:
     for choice in choices:
         if key(choice) not in known:
             shown = values.explode().dropna().map(cell_text).unique()
-            message = f"No text has {values.name} {choice!r}. {suggestion(choice, shown)}"
+            is_turned = choice.startswith(("<", ">"))
+            advice = (
+                f"To compare, write {values.name}{choice[0]}={choice[1:]}." if is_turned else suggestion(choice, shown)
+            )
+            message = f"No text has {values.name} {choice!r}. {advice}"
             if required and not known & set(map(key, choices)):
                 raise TextkinError(message)
             notice(message)
@@ -163,7 +176,7 @@ def as_numbers(values: pd.Series) -> Array:
     if pd.api.types.is_numeric_dtype(values):
         return values.to_numpy(np.float64, na_value=np.nan)
     cells = [cell_text(cell) for cell in values.tolist()]
-    found = numbers(cells, f"Column {values.name}")
+    found = numbers_as_written(cells, f"Column {values.name}")
     for row in np.flatnonzero(np.isnan(found)):
         found[row] = year_of(cells[row]) or np.nan
     return found

@@ -7,7 +7,8 @@ import numpy as np
 _FIRST_BYTE = 0xE3  # of the first such letter, in UTF-8
 _LETTER = rb"(?:\xe3[\x81-\x83\x90-\xbf]|[\xe4-\xe9][\x80-\xbf]|\xf0[\xa0-\xb2][\x80-\xbf])[\x80-\xbf]"  # kana and Han
 _SPACE = re.compile(rb"%s (?=%s)" % (_LETTER, _LETTER))
-_LINE_END = re.compile(rb"%s([ \t\r]*+\n[ \t]*+)(?=%s)" % (_LETTER, _LETTER))
+_IN_A_WORD = b"(?:%s|%s)" % (_LETTER, "々|《|》|｜|［|＃|］".encode())  # with the marks of readings and notes
+_LINE_END = re.compile(rb"%s([ \t\r]*+\n[ \t]*+)(?=%s)" % (_IN_A_WORD, _IN_A_WORD))
 # One line end, or TEI's beginnings of a line or a page. An empty line parts paragraphs.
 _LAYOUT = re.compile(rb"%s((?:[ \t\r]*+(?:\n(?![ \t\r]*+\n)|<[lp]b\b[^<>]*/>))++[ \t]*+)(?=%s)" % (_LETTER, _LETTER))
 _STOP_IN_A_LINE = re.compile("(?:。|．|！|？|，|、)".encode() + _LETTER)

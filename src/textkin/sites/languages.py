@@ -130,16 +130,18 @@ def _shown_by_words(counts: Counts) -> list[str]:
     is_shown &= is_shown.mean() >= _LEAST_SHOWN
     is_shown &= (best == usual) | (most >= _LEAD * found[:, usual])
     shown = np.where(is_shown, np.array(list(function_words()), object)[best], "")
-    if not is_sure.all():
-        further = _shown_by_general_lists(counts, is_sure, found.max(axis=1))
-        shown = np.where(further == "", shown, further)
-    return shown.tolist()
+    return _by_general_lists(counts, shown, is_sure, found.max(axis=1)).tolist()
 
 
-def _shown_by_general_lists(counts: Counts, is_settled: Array, rivals: Array) -> Array:
+def _by_general_lists(counts: Counts, shown: Array, is_settled: Array, rivals: Array) -> Array:
     """For languages without a list of function words, such as Chinese or Turkish. `rivals` counts those of any."""
     lists = general_lists()
-    found, distinct = _listed_words_in(counts, lists)
+    codes, (found, distinct) = np.array(list(lists), object), _listed_words_in(counts, lists)
+    shown = shown.copy()
+    for code in set(shown.tolist()) - {""}:  # Finnish has a few words that pass for Catalan
+        if (totals := found[shown == code].sum(axis=0)).max() > _LEAD * rivals[shown == code].sum():
+            is_settled = is_settled & (shown != code)
+            shown[shown == code] = codes[totals.argmax()]
     # A list that suits the settled posts too would part one language in two, as Slovak that passes for Czech.
     is_another = found[is_settled].sum(axis=0) <= _LEAST_SHARE * counts.lengths[is_settled].sum()
     usual = found[~is_settled].sum(axis=0).argmax()
@@ -147,7 +149,7 @@ def _shown_by_general_lists(counts: Counts, is_settled: Array, rivals: Array) ->
     best = np.where(found.max(axis=1) >= _LEAD * found[:, usual], best, usual)
     most, distinct = (each[np.arange(len(best)), best] for each in (found, distinct))
     is_shown = (most > np.maximum(_LEAST_SHARE * counts.lengths, _LEAD * rivals)) & (distinct >= _FEWEST_WORDS)
-    return np.where(is_shown & is_another[best] & ~is_settled, np.array(list(lists), object)[best], "")
+    return np.where(is_shown & is_another[best] & ~is_settled, codes[best], shown)
 
 
 def _posts_by_language(found: Array, is_sure: Array, is_hinted: Array) -> Array:

@@ -20,6 +20,7 @@ from textkin.tokenizing.tokens import Tokenizer, Tokens
 from textkin.tokenizing.unspaced import WIDE_WILDCARDS, Unspaced, Word, in_any_words, is_unspaced
 
 _PATIENCE = 2  # seconds for one word, past which a pattern has run away
+_WORDS_IN_A_STAR = 20  # at most, in a script without spaces
 _ANY_LETTERS, _ONE_LETTER = "aqzqzq", "eqzqzq"  # in no word of any language
 type Slot = Word | Unspaced  # one word of a phrase, as it was typed
 
@@ -129,7 +130,10 @@ class Finder(Tokenizer):
             found = [self._past_word(tokens, slot.words[start, end], *reached[start]) for start in range(end)]
             firsts, ends = np.unique(np.hstack(found), axis=1)
             goes_on = touches_next[ends - 1]
-            reached.append((firsts[goes_on], ends[goes_on]))
+            runs = [np.array([firsts[goes_on], ends[goes_on]])]
+            for _ in range(_WORDS_IN_A_STAR if end in slot.stars else 0):
+                runs.append(runs[-1][:, touches_next[runs[-1][1]]] + [[0], [1]])
+            reached.append(tuple(np.hstack(runs)))
         return firsts, ends
 
     def _fits(self, slot: Word, terms: Array) -> Array:

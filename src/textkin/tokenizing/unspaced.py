@@ -16,6 +16,7 @@ type Word = str | regex.Pattern  # a term, or what a term must match
 class Unspaced(NamedTuple):
     length: int  # in letters
     words: dict[tuple[int, int], Word]  # what a term must be, to be the letters from one place to another
+    stars: frozenset[int]  # the places between two letters at which whole words may stand
 
 
 def is_unspaced(term: str) -> bool:
@@ -24,7 +25,7 @@ def is_unspaced(term: str) -> bool:
 
 
 def in_any_words(word: str, plain: Lexicon) -> Unspaced:
-    """A * stays within the word of a letter beside it."""
+    """A * at either end stays within the word of the letter beside it."""
     parts = regex.split(r"([*?]+)", word)
     parts[::2] = map("".join, plain.analyze(parts[::2]))
     typed = regex.sub(r"\*+", "*", "".join(parts))
@@ -36,4 +37,13 @@ def in_any_words(word: str, plain: Lexicon) -> Unspaced:
         own = typed[edges[start] + 1 : edges[end + 1]]
         pattern = regex.escape(own).replace(r"\*", ".*").replace(r"\?", ".")
         words[start, end] = own if pattern == regex.escape(own) else regex.compile(pattern)
-    return Unspaced(len(places), words)
+    stars = frozenset(place for place in range(1, len(places)) if places[place] > places[place - 1] + 1)
+    return Unspaced(len(places), words, stars)
+
+
+def count_as_characters(term: str, text: bytes) -> int:
+    """How often it stands in the text, wherever the words were cut."""
+    pattern = regex.escape(term.translate(WIDE_WILDCARDS).strip("*")).replace(r"\?", r"\w")
+    if pattern == regex.escape(term):
+        return text.count(term.encode())
+    return len(regex.findall(regex.sub(r"(\\\*)+", r"\\w{0,20}?", pattern), text.decode(errors="ignore")))
