@@ -116,7 +116,7 @@ def test_two_tables_are_matched():
     assert joined["neighbor"].tolist() == [7, pd.NA, pd.NA, 6, pd.NA]
     assert joined["document_text"].tolist() == ORDERS["wish"].tolist()
     assert joined["neighbor_text"].dropna().tolist() == ["steel frying pan", "blue cotton shirt"]
-    assert "No match for 3 of 5 texts: 1, 2, 4." in joined.attrs["notices"]
+    assert "No match for 3 of 5 texts, with the ids 1, 2, 4." in joined.attrs["notices"]
 
 
 def test_a_match_may_find_nothing(cli, tmp_path):

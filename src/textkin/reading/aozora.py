@@ -2,6 +2,8 @@
 
 import regex
 
+from textkin.reading.wrapping import may_hold_ideographs
+
 _READING = r"(?<=[\p{Han}\p{Latin}〆ヶ］][\r\n]{0,2})《[\p{Hiragana}\p{Katakana}ー・／″＼ \r\n]+》"
 _NOTE = r"［[\r\n]{0,2}＃[^［］]{0,300}］"
 _LEGEND = r"^-{20,}\s+【テキスト中に現れる記号について】(?s:.{0,5000}?)^-{20,}"
@@ -12,6 +14,6 @@ _SIGNS = [sign.encode() for sign in ("《", "＃", "底本：")]
 
 def without_apparatus(text: bytes) -> bytes:
     """Every line end stays, so that the lines keep their numbers."""
-    if text.isascii() or not any(sign in text for sign in _SIGNS):
+    if not may_hold_ideographs(text) or not any(sign in text for sign in _SIGNS):
         return text
     return _MARKS.sub(lambda found: regex.sub(r"[^\r\n]+", "", found[0]), text.decode()).encode()

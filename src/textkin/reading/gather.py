@@ -89,7 +89,7 @@ class Gatherer:
         if not len(table.cells):
             raise TextkinError(f"{table.origin} has no rows under its header. Add a row for each text.")
         self.taken.add("id_column")
-        table = with_joined_ids(table, self.recipe.id_column)
+        saved, table = table, with_joined_ids(table, recipe.id_column)
         self._source_has_id |= (has_id := self._has_id_column(table))
         id_column = recipe.id_column if has_id or not self._side_has_id else None
         if recipe.features == "columns" or (not (prefix or is_feed) and _is_of_numbers(table, recipe.reading)):
@@ -110,7 +110,7 @@ class Gatherer:
         else:
             index = id_index([prefix + id for id in rows.ids or map(str, range(len(texts)))])
         documents = Strings(index.tolist(), texts, recipe.reading)
-        cells = (table if len(table.cells) == len(texts) else table.headless()).as_saved().reset_index(drop=True)
+        cells = (saved if len(saved.cells) == len(texts) else saved.headless()).as_saved().reset_index(drop=True)
         return Corpus(rows.metadata.set_axis(index), recipe, documents, cells=cells)
 
     def document(self, file: File, form: Format) -> Document:

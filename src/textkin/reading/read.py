@@ -79,11 +79,8 @@ def _with_own_columns(source: Readable, recipe: Recipe) -> Corpus:
             corpus = read_by(source, recipe.without(lacking))
             return replace(corpus, inputs=replace(corpus.inputs, idle={**corpus.inputs.idle, **lacking}))
         except NoSuchColumn as error:
-            if (
-                error.name not in ("id_column", "text_column")
-                or error.name in lacking
-                or not getattr(recipe, error.name)
-            ):
+            is_named = error.name in ("id_column", "text_column") and getattr(recipe, error.name)
+            if not is_named or error.name in lacking:
                 raise
             lacking[error.name] = f"no table has a column {getattr(recipe, error.name)!r}"
 

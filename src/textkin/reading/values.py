@@ -101,10 +101,10 @@ def amounts(cells: Sequence[str]) -> Array | None:
     filled = set(cells) - MISSING
     if not all(map(is_number, filled)) or any(re.match(r"0\d|\d{16}", cell) for cell in filled):
         return None
+    if _are_numbered_parts({cell for cell in filled if "," not in cell}):
+        return None
     try:
-        return (
-            None if _are_numbered_parts({cell for cell in filled if "," not in cell}) else numbers_as_written(cells, "")
-        )
+        return numbers_as_written(cells, "")
     except TextkinError:  # decimals or thousands
         return None
 

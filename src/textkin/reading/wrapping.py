@@ -50,8 +50,11 @@ def without_layout(markup: bytes) -> bytes:
     return b"".join([*kept, markup[at:]])
 
 
+def may_hold_ideographs(text: bytes) -> bool:
+    """A quick test, which spares nearly all texts in other scripts the slow ones."""
+    return not text.isascii() and int(np.frombuffer(text, np.uint8).max()) >= _FIRST_BYTE
+
+
 def _may_break_words(text: bytes) -> bool:
     """Not if someone has put spaces between the words."""
-    if text.isascii() or np.frombuffer(text, np.uint8).max() < _FIRST_BYTE:
-        return False
-    return len(_SPACE.findall(text)) <= text.count(b"\n")
+    return may_hold_ideographs(text) and len(_SPACE.findall(text)) <= text.count(b"\n")
