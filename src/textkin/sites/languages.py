@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -35,13 +35,11 @@ def languages_of(counts: Counts, declared: Sequence[str]) -> Languages:
     tags = [tag if regions[_primary(tag)] > 1 else _primary(tag) for tag in tags]
     shown = _shown_by_words(counts)
     folders = _language_folders(counts, shown) if len(set(tags) - {""}) < 2 else [""] * len(tags)
-    outside_folders = Counter(tag for tag, folder in zip(tags, folders, strict=True) if not folder)
-    default = max(outside_folders, key=outside_folders.__getitem__, default="")
+    default = _commonest(tag for tag, folder in zip(tags, folders, strict=True) if not folder)
     is_open = [not folder and tag in ("", default) for tag, folder in zip(tags, folders, strict=True)]
     tags = [folder or tag for folder, tag in zip(folders, tags, strict=True)]
     # Most of the posts with the default tag show what it means: a theme may call every page English.
-    votes = Counter(code for code, own in zip(shown, is_open, strict=True) if code and own)
-    usual = max(votes, key=votes.__getitem__, default="")
+    usual = _commonest(code for code, own in zip(shown, is_open, strict=True) if code and own)
     named = default if default and (_primary(default) == usual or not usual or len(set(tags)) > 1) else usual
     languages = [
         tag if not own else code if code not in ("", usual) else named
@@ -65,9 +63,10 @@ def _by_script(counts: Counts, languages: list[str], is_silent: Array, main: str
     worth = np.select([names == "", names == "latin"], [0, _OF_LATIN_LETTERS], 1)
     tokens = counts.matrix @ np.diag(worth).astype(np.float32)[codes]
     scripts, own = np.where(tokens.any(axis=1), names[tokens.argmax(axis=1)], ""), np.array(languages, object)
-    main_script = _commonest(scripts[own == main])
+    main_script = _commonest(sorted(filter(None, scripts[own == main].tolist())))
     for script in set(scripts[is_silent].tolist()) - {main_script, ""}:
-        own[is_silent & (scripts == script)] = _commonest(own[~is_silent & (scripts == script)]) or f"{script} script"
+        usual = _commonest(sorted(filter(None, own[~is_silent & (scripts == script)])))
+        own[is_silent & (scripts == script)] = usual or f"{script} script"
     return own.tolist()
 
 
@@ -76,8 +75,10 @@ def _script(letter: str) -> str:
     return "cjk" if script.startswith(("hiragana", "katakana")) else script
 
 
-def _commonest(values: Array) -> str:
-    return max(sorted(tally := Counter(filter(None, values.tolist()))), key=tally.__getitem__, default="")
+def _commonest(values: Iterable[str]) -> str:
+    """On a tie, the first. Blank if there are none."""
+    tally = Counter(values)
+    return max(tally, key=tally.__getitem__, default="")
 
 
 def _by_the_sites_words(counts: Counts, languages: list[str], is_silent: Array, main: str) -> list[str]:
@@ -101,8 +102,7 @@ def _language_folders(counts: Counts, shown: list[str]) -> list[str]:
     """A folder named it or hr may be a subject's, as the words of its posts then show."""
     folders = [_language_folder(str(id)) for id in counts.metadata.index]
     votes: Counter[str] = Counter()
-    found = Counter(filter(None, shown))
-    usual = max(found, key=found.__getitem__, default="")
+    usual = _commonest(filter(None, shown))
     for folder, code in zip(folders, shown, strict=True):
         if code:
             votes[folder] += -1 if code == usual != _primary(folder) else 1
